@@ -1,0 +1,1 @@
+"""Conversions to and from R, scipy, scikit-learn and Newick."""

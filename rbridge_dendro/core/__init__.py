@@ -1,0 +1,1 @@
+"""The value types: distances, and one array-backed tree with its kinds."""

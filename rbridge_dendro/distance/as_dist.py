@@ -1,0 +1,134 @@
+"""R's `as.dist`, with a check that nothing is thrown away."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rbridge_dendro.core.arrays import Floats
+from rbridge_dendro.core.condensed import empty_condensed, row_bases, size_for
+from rbridge_dendro.core.dist import Dist
+from rbridge_dendro.core.labels import as_labels, name_of
+from rbridge_dendro.core.numeric import as_floats
+from rbridge_dendro.errors import InputError, InputTypeError
+from rbridge_dendro.runtime.jit import kernel
+
+# The two triangles may differ by this share of the larger value, or of the largest in the matrix.
+_NOISE_OF_VALUE = 1e-6
+_NOISE_OF_MATRIX = 1e-12
+_TILE = 32
+
+
+def as_dist(m: Any, labels: Iterable[Any] | None = None) -> Dist:
+    """Make a `Dist` from a square matrix or DataFrame, or from a condensed vector.
+
+    As in R, the lower triangle is used and the diagonal ignored. Unlike in R, the upper triangle
+    must agree with it up to rounding noise, unless one of the two is empty (all zero or missing):
+    then the other is used.
+    """
+    if isinstance(m, Dist):
+        return m if labels is None else m.with_labels(labels)
+    values = as_floats(m, "m")
+    if values.ndim == 1:
+        size = size_for(len(values))
+        copy = empty_condensed(size)
+        copy[:] = values
+        return Dist(copy, size, as_labels(labels, size))
+    if values.ndim != 2 or values.shape[0] != values.shape[1]:
+        raise InputError(
+            f"m must be a square matrix or a condensed vector, but has shape {values.shape}; "
+            "use dist for a table of observations"
+        )
+    own_labels = _frame_labels(m) if isinstance(m, pd.DataFrame) else None
+    return _from_square(values, own_labels if labels is None else as_labels(labels, len(values)))
+
+
+def given_dist(d: Any, argument: str = "d") -> Dist:
+    """Every function that takes distances starts here. A condensed vector is viewed, not copied."""
+    given = d if isinstance(d, Dist) else _view_condensed(as_floats(d, argument), argument)
+    require_two_objects(given.size, argument)
+    return given
+
+
+def _view_condensed(values: Floats, argument: str) -> Dist:
+    if values.ndim != 1:
+        raise InputTypeError(
+            f"{argument} must be a Dist or a condensed vector, but has shape {values.shape}; "
+            "call dist on it if its rows are observations, or as_dist if it holds distances"
+        )
+    return Dist(values, size_for(len(values)))
+
+
+def require_two_objects(size: int, argument: str) -> None:
+    if size < 2:
+        raise InputError(f"{argument} must hold at least two objects, but has {size}")
+
+
+def require_finite(d: Dist, argument: str = "d") -> None:
+    """Name the first pair whose distance is missing or infinite, if there is one."""
+    finite = np.isfinite(d.values)
+    if not finite.all():
+        position = int(finite.argmin())
+        state = "missing" if np.isnan(d.values[position]) else "infinite"
+        raise InputError(
+            f"{argument}: the distance between {d.name_pair(position)} is {state}; "
+            "drop one of the two objects or fill in the value"
+        )
+
+
+def _frame_labels(frame: pd.DataFrame) -> pd.Index | None:
+    rows, columns = (as_labels(names, len(frame)) for names in (frame.index, frame.columns))
+    if rows is None or columns is None:
+        return columns if rows is None else rows
+    row_text, column_text = list(map(str, rows)), list(map(str, columns))
+    if row_text != column_text and sorted(row_text) == sorted(column_text):
+        raise InputError("m has its rows and columns in different orders; use m.loc[:, m.index]")
+    return rows
+
+
+def _from_square(square: Floats, labels: pd.Index | None) -> Dist:
+    size = len(square)
+    values = empty_condensed(size)
+    bases = row_bases(size)
+    lower_peak, upper_peak, differ = _take_lower(square, values, bases)
+    if lower_peak == 0 and (upper_peak > 0 or np.isnan(values).all()):
+        for row in range(size):
+            values[bases[row] + row + 1 : bases[row] + size] = square[row, row + 1 :]
+    elif differ and upper_peak > 0:
+        _require_symmetry(square, labels)
+    return Dist(values, size, labels)
+
+
+@kernel
+def _take_lower(square: Floats, values: Floats, bases: Any) -> tuple[float, float, bool]:
+    """Copy tile by tile. Return each triangle's largest magnitude, and whether they differ."""
+    size = len(square)
+    lower_peak = upper_peak = 0.0
+    differ = False
+    for top in range(0, size, _TILE):
+        for left in range(top, size, _TILE):
+            for i in range(top, min(top + _TILE, size)):
+                for j in range(max(left, i + 1), min(left + _TILE, size)):
+                    lower, upper = square[j, i], square[i, j]
+                    values[bases[i] + j] = lower
+                    differ |= lower != upper
+                    if abs(lower) > lower_peak:
+                        lower_peak = abs(lower)
+                    if abs(upper) > upper_peak:
+                        upper_peak = abs(upper)
+    return lower_peak, upper_peak, differ
+
+
+def _require_symmetry(square: Floats, labels: pd.Index | None) -> None:
+    floor = _NOISE_OF_MATRIX * max(np.abs(row[np.isfinite(row)]).max(initial=0) for row in square)
+    for i in range(len(square)):
+        lower, upper = square[i + 1 :, i], square[i, i + 1 :]
+        agree = np.isclose(upper, lower, rtol=_NOISE_OF_VALUE, atol=floor, equal_nan=True)
+        if not agree.all():
+            j = i + 1 + int(agree.argmin())
+            raise InputError(
+                f"m is not symmetric: between {name_of(labels, i)} and {name_of(labels, j)} it has "
+                f"{square[i, j]} above the diagonal and {square[j, i]} below; "
+                "average it with its transpose, or blank one triangle"
+            )

@@ -1,0 +1,127 @@
+"""The arithmetic of R's six metrics.
+
+A pair's terms are added from the first column to the last, as R adds them. Speed comes from
+running many pairs side by side, which leaves each sum's bits alone.
+"""
+
+import math
+import sys
+
+import numpy as np
+
+from rbridge_dendro.core.arrays import Floats, Ints
+from rbridge_dendro.runtime.jit import Variant, helper, kernel
+
+METRICS = ("euclidean", "maximum", "manhattan", "canberra", "binary", "minkowski")
+EUCLIDEAN, MAXIMUM, MANHATTAN, CANBERRA, BINARY, MINKOWSKI = range(len(METRICS))
+BLOCK = 512
+_SMALLEST_NORMAL = sys.float_info.min
+
+
+@helper
+def _add_column(
+    metric: int, counted: bool, p: float, x: float, y: float, total: float, used: float
+) -> tuple[float, float]:
+    """Add one column's term. `used` counts the columns that took part."""
+    if metric == BINARY:
+        usable = (abs(x) < math.inf) & (abs(y) < math.inf)
+        # Here `used` counts columns with a non-zero, and stays negative until one is usable.
+        seen = max(used, 0.0) + (1.0 if (x != 0) | (y != 0) else 0.0)
+        differ = usable & ((x != 0) != (y != 0))
+        return total + (1.0 if differ else 0.0), seen if usable else used
+    term = gap = abs(x - y)
+    if metric == EUCLIDEAN:
+        term = (x - y) * (x - y)
+    elif metric == MINKOWSKI:
+        term = gap * gap if p == 2 else gap**p
+    elif metric == CANBERRA:
+        size = abs(x) + abs(y)
+        term = gap / size
+        term = 1.0 if gap == math.inf else term
+        term = term if size > _SMALLEST_NORMAL else math.nan
+    if counted:
+        used += 1.0 if term == term else 0.0
+        term = term if term == term else 0.0
+    if metric == MAXIMUM:
+        return term if term > total else total, used
+    return total + term, used
+
+
+@helper
+def _finish(metric: int, counted: bool, p: float, total: float, used: float, width: int) -> float:
+    if metric == BINARY:
+        return math.nan if used < 0 else total / max(used, 1.0)
+    if counted:
+        total = total if metric == MAXIMUM else total / (used / width)
+        total = total if used > 0 else math.nan
+    if metric == EUCLIDEAN:
+        return math.sqrt(total)
+    if metric == MINKOWSKI:
+        return total * total if p == 0.5 else float(total ** (1.0 / p))
+    return total
+
+
+@helper
+def distances_from(
+    metric: Variant,
+    counted: Variant,
+    p: float,
+    point: Floats,
+    columns: Floats,
+    start: int,
+    out: Floats,
+    used: Floats,
+) -> None:
+    """Write the distances from `point` to the objects from `start` on. `columns` is transposed."""
+    code, counts, width = len(metric), len(counted) > 0, len(point)
+    for j in range(len(out)):
+        out[j] = 0.0
+        if counts:
+            used[j] = -1.0 if code == BINARY else 0.0
+    for c in range(0, width - 3, 4):
+        x0, x1, x2, x3 = point[c], point[c + 1], point[c + 2], point[c + 3]
+        y0, y1 = columns[c][start:], columns[c + 1][start:]
+        y2, y3 = columns[c + 2][start:], columns[c + 3][start:]
+        for j in range(len(out)):
+            total, count = _add_column(code, counts, p, x0, y0[j], out[j], used[j])
+            total, count = _add_column(code, counts, p, x1, y1[j], total, count)
+            total, count = _add_column(code, counts, p, x2, y2[j], total, count)
+            out[j], count = _add_column(code, counts, p, x3, y3[j], total, count)
+            if counts:
+                used[j] = count
+    for c in range(width - width % 4, width):
+        x0, y0 = point[c], columns[c][start:]
+        for j in range(len(out)):
+            out[j], count = _add_column(code, counts, p, x0, y0[j], out[j], used[j])
+            if counts:
+                used[j] = count
+    for j in range(len(out)):
+        out[j] = _finish(code, counts, p, out[j], used[j], width)
+
+
+@kernel
+def fill_rows(
+    metric: Variant,
+    counted: Variant,
+    p: float,
+    rows: Floats,
+    columns: Floats,
+    first: int,
+    stop: int,
+    bases: Ints,
+    values: Floats,
+    used: Floats,
+) -> None:
+    """Fill the condensed rows `first..stop`, a cache-sized block of partners at a time."""
+    n = len(rows)
+    for left in range(first - first % BLOCK, n, BLOCK):
+        right = min(left + BLOCK, n)
+        for i in range(first, min(stop, right - 1)):
+            start = max(left, i + 1)
+            out = values[bases[i] + start : bases[i] + right]
+            distances_from(metric, counted, p, rows[i], columns, start, out, used)
+
+
+def needs_counts(metric: int, rows: Floats) -> bool:
+    """Whether any column can drop out of a pair's sum."""
+    return metric in (CANBERRA, BINARY) or not np.isfinite(rows).all()

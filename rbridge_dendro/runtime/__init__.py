@@ -1,0 +1,1 @@
+"""How work runs: compilation, threads, progress, memory and safe writes."""

@@ -1,0 +1,1 @@
+"""What can be done with any tree: cutting, measuring, converting and rearranging."""

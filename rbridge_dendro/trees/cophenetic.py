@@ -1,0 +1,77 @@
+"""The distances that a tree implies: the height at which each two leaves first meet."""
+
+from typing import Any
+
+import numpy as np
+
+from rbridge_dendro.core.arrays import Floats, Ints
+from rbridge_dendro.core.as_tree import as_tree
+from rbridge_dendro.core.condensed import empty_condensed, row_bases, row_blocks
+from rbridge_dendro.core.dendrogram import Dendrogram
+from rbridge_dendro.core.dist import Dist
+from rbridge_dendro.core.tree import Layout, Tree
+from rbridge_dendro.runtime.jit import helper, kernel
+from rbridge_dendro.runtime.threads import run_tasks
+
+
+def cophenetic(tree: Any) -> Dist:
+    """R's `cophenetic`: in the order of the data, but in leaf order for a `Dendrogram`."""
+    tree = as_tree(tree)
+    if isinstance(tree, Dendrogram):
+        return _among(tree, tree.layout.leaves.copy())
+    return ultrametric(tree)
+
+
+def ultrametric(tree: Any) -> Dist:
+    """The cophenetic distances, in the order of the original data for every kind of tree."""
+    tree = as_tree(tree)
+    return _among(tree, np.arange(tree.n_leaves))
+
+
+def _among(tree: Tree, leaves: Ints) -> Dist:
+    n, layout = tree.n_leaves, tree.layout
+    values, bases = empty_condensed(n), row_bases(n)
+    places = layout.start[leaves].astype(np.uint32)
+
+    def fill(rows: tuple[int, int]) -> None:
+        _fill_rows(layout, tree.node_heights, leaves, places, *rows, np.empty(n), bases, values)
+
+    run_tasks(fill, row_blocks(n), "cophenetic")
+    return Dist(values, n, None if tree.labels is None else tree.labels[leaves])
+
+
+@helper
+def meeting_heights(layout: Layout, heights: Floats, leaf: int, by_place: Floats) -> None:
+    """Write the height at which `leaf` meets the leaf at each other position of the walk."""
+    n = len(by_place)
+    low = layout.start[leaf]
+    high = low + 1
+    node = layout.parent[leaf]
+    while node >= 0:
+        start, height = layout.start[node], heights[node - n]
+        stop = start + layout.size[node]
+        for place in range(np.uint64(start), np.uint64(low)):
+            by_place[place] = height
+        for place in range(np.uint64(high), np.uint64(stop)):
+            by_place[place] = height
+        low, high, node = start, stop, layout.parent[node]
+
+
+@kernel
+def _fill_rows(
+    layout: Layout,
+    heights: Floats,
+    leaves: Ints,
+    places: Any,
+    first: int,
+    stop: int,
+    by_place: Floats,
+    bases: Ints,
+    values: Floats,
+) -> None:
+    n = len(leaves)
+    for i in range(first, stop):
+        meeting_heights(layout, heights, leaves[i], by_place)
+        row, later = values[bases[i] + i + 1 : bases[i] + n], places[i + 1 :]
+        for j in range(len(row)):
+            row[j] = by_place[later[j]]
