@@ -1,0 +1,1 @@
+"""Comparing results, explaining their differences, and checking the package against R."""
