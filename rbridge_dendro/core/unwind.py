@@ -1,0 +1,29 @@
+"""Recursion with no call stack, for values that nest far deeper than Python allows."""
+
+from collections.abc import Generator
+from typing import Any
+
+from rbridge_dendro.errors import TooLargeError
+
+# R itself overflows its stack at about 30,000 levels.
+MOST_LEVELS = 1_000_000
+
+Steps = Generator[Any, Any, Any]
+
+
+def unwind(steps: Steps) -> Any:
+    """Run a generator that writes `(yield f(x))` wherever a function would call `f(x)`."""
+    waiting: list[Steps] = []
+    result = None
+    while True:
+        try:
+            inner = steps.send(result)
+        except StopIteration as stop:
+            if not waiting:
+                return stop.value
+            steps, result = waiting.pop(), stop.value
+        else:
+            if len(waiting) > MOST_LEVELS:
+                raise TooLargeError(f"it nests deeper than the limit of {MOST_LEVELS:,} levels")
+            waiting.append(steps)
+            steps, result = inner, None
