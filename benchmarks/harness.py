@@ -32,7 +32,7 @@ class Row:
 
     @property
     def missed(self):
-        return self.target is not None and self.ratio < self.target
+        return self.target is not None and bool(self.ratio < self.target)
 
 
 def timed(work: Callable, warm_up=True):

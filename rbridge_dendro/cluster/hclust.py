@@ -1,45 +1,68 @@
-"""R's `hclust`."""
+"""R's `hclust`, from distances or straight from a table."""
 
 import warnings
 from typing import Any
 
 import numpy as np
 
-from rbridge_dendro.cluster.formulas import METHODS, WARD_D2, fused_distance
+from rbridge_dendro.cluster.agglomerate import agglomerate
+from rbridge_dendro.cluster.formulas import METHODS, SINGLE
 from rbridge_dendro.core.arguments import match_name
-from rbridge_dendro.core.arrays import Floats, Ints
-from rbridge_dendro.core.condensed import empty_condensed, row_bases
+from rbridge_dendro.core.arrays import Floats
+from rbridge_dendro.core.condensed import empty_condensed
+from rbridge_dendro.core.dist import Dist
 from rbridge_dendro.core.hclust import Hclust
 from rbridge_dendro.core.numeric import as_floats
-from rbridge_dendro.distance.as_dist import given_dist, require_finite
-from rbridge_dendro.distance.dist import dist
+from rbridge_dendro.distance.as_dist import given_dist, require_two_objects
+from rbridge_dendro.distance.dist import condensed_distances, observations
 from rbridge_dendro.errors import InputError
-from rbridge_dendro.runtime.jit import kernel
+
+# Up to here the distances take 4 MB, and holding them is quicker than a spanning tree.
+_FEW_POINTS = 1000
 
 
 def hclust(d: Any, method: str = "complete", members: Any = None) -> Hclust:
-    """Cluster the objects of a `Dist` or condensed vector exactly as R does, ties included."""
+    """Cluster the objects of a `Dist` or condensed vector exactly as R does, ties included.
+
+    `method` is ward.D, ward.D2, single, complete, average, mcquitty, median or centroid. As in R,
+    only ward.D2 squares the distances: give median and centroid `d ** 2`. Where the objects are
+    themselves clusters, `members` gives their sizes.
+    """
     method = method_name(method)
     d = given_dist(d)
-    require_finite(d)
-    n, code = d.size, METHODS.index(method)
-    work = empty_condensed(n)
-    np.power(d.values, 2 if code == WARD_D2 else 1, out=work)
-    first, second = np.empty((2, n - 1), np.int64)
-    heights = np.empty(n - 1)
-    _agglomerate(code, work, row_bases(n), _sizes(members, n), first, second, heights)
-    if code == WARD_D2:
-        heights = np.sqrt(heights)
+    sizes = _sizes(members, d.size)
+    pairs, heights = agglomerate(d, METHODS.index(method), sizes, empty_condensed(d.size), "d")
     return Hclust.from_joins(
-        first, second, heights, labels=d.labels, method=method, dist_method=d.method
+        pairs[:, 0], pairs[:, 1], heights, labels=d.labels, method=method, dist_method=d.method
     )
 
 
 def hclust_points(
     x: Any, method: str = "complete", metric: str = "euclidean", p: float = 2
 ) -> Hclust:
-    """The tree of `hclust(dist(x, metric, p), method)`."""
-    return hclust(dist(x, metric, p), method)
+    """Exactly the tree of `hclust(dist(x, metric, p), method)`, in half the memory.
+
+    Single linkage holds no distance matrix at all.
+    """
+    method = method_name(method)
+    data = observations(x, metric, p, "metric")
+    n, code = len(data.rows), METHODS.index(method)
+    require_two_objects(n, "x")
+    if code == SINGLE and n > _FEW_POINTS:
+        from rbridge_dendro.cluster.single import single_linkage
+
+        pairs, heights = single_linkage(data)
+    else:
+        work = condensed_distances(data)
+        pairs, heights = agglomerate(Dist(work, n, data.labels), code, np.ones(n), work, "x")
+    return Hclust.from_joins(
+        pairs[:, 0],
+        pairs[:, 1],
+        heights,
+        labels=data.labels,
+        method=method,
+        dist_method=data.metric,
+    )
 
 
 def method_name(method: str) -> str:
@@ -64,31 +87,3 @@ def _sizes(members: Any, n: int) -> Floats:
             f"members must be positive, but entry {valid.argmin()} is {sizes[~valid][0]}"
         )
     return sizes.copy()
-
-
-@kernel
-def _agglomerate(
-    method: int, d: Floats, bases: Ints, sizes: Floats, first: Ints, second: Ints, heights: Floats
-) -> None:
-    n = len(bases)
-    nearest, gap = np.full(n, -1), np.full(n, np.inf)
-    a = b = -1
-    for step in range(n - 1):
-        for i in range(n):
-            if sizes[i] > 0 and (i == a or nearest[i] == a or nearest[i] == b):
-                gap[i], nearest[i] = np.inf, n
-                for j in range(i + 1, n):
-                    if sizes[j] > 0 and d[bases[i] + j] < gap[i]:
-                        gap[i], nearest[i] = d[bases[i] + j], j
-        a = int(np.argmin(gap))
-        b, e, p = nearest[a], gap[a], sizes[a]
-        q = sizes[b]
-        first[step], second[step], heights[step] = a, b, e
-        sizes[a], sizes[b], gap[b] = p + q, 0, np.inf
-        for k in range(n):
-            if sizes[k] > 0 and k != a:
-                at = bases[min(a, k)] + max(a, k)
-                y = d[bases[min(b, k)] + max(b, k)]
-                d[at] = fused_distance(method, d[at], y, e, p, q, sizes[k])
-                if k < a and d[at] < gap[k]:
-                    gap[k], nearest[k] = d[at], a

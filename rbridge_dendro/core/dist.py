@@ -12,8 +12,8 @@ from numpy.typing import DTypeLike, NDArray
 from rbridge_dendro.core import r_math
 from rbridge_dendro.core.arguments import as_whole_number
 from rbridge_dendro.core.arrays import Floats
-from rbridge_dendro.core.condensed import pair_at, pair_count
-from rbridge_dendro.core.labels import as_labels, index_of, name_of
+from rbridge_dendro.core.condensed import pair_count
+from rbridge_dendro.core.labels import as_labels, index_of
 from rbridge_dendro.core.numeric import as_floats
 from rbridge_dendro.core.value import Value, same_content
 from rbridge_dendro.errors import InputError
@@ -57,10 +57,6 @@ class Dist(Value, NDArrayOperatorsMixin):
         square = squareform(self.values)[: self.size, : self.size]
         index = index_of(self.labels, self.size)
         return pd.DataFrame(square, index=index, columns=index, copy=False)
-
-    def name_pair(self, position: int) -> str:
-        """How a message refers to the two objects at a position of `values`."""
-        return " and ".join(name_of(self.labels, i) for i in pair_at(position, self.size))
 
     def min(self, **options: Any) -> Any:
         return self.values.min(**options)

@@ -57,7 +57,8 @@ class Hclust(Tree):
         """
         n = len(heights) + 1
         pairs = np.empty((n - 1, 2), np.int64)
-        _number_joins(read_only(first), read_only(second), np.arange(2 * n - 1), pairs)
+        pairs[:, 0], pairs[:, 1] = first, second
+        _number_joins(pairs, np.arange(2 * n - 1))
         return cls.from_pairs(pairs, heights, **fields)
 
     @property
@@ -85,11 +86,11 @@ class Hclust(Tree):
 
 
 @kernel
-def _number_joins(first: Ints, second: Ints, above: Ints, pairs: Ints) -> None:
-    n = len(first) + 1
+def _number_joins(pairs: Ints, above: Ints) -> None:
+    n = len(pairs) + 1
     for step in range(n - 1):
         for side in range(2):
-            node = second[step] if side else first[step]
+            node = pairs[step, side]
             while above[node] != node:
                 above[node] = above[above[node]]
                 node = above[node]

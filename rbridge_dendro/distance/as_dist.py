@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rbridge_dendro.core.arrays import Floats
-from rbridge_dendro.core.condensed import empty_condensed, row_bases, size_for
+from rbridge_dendro.core.condensed import empty_condensed, pair_at, row_bases, size_for
 from rbridge_dendro.core.dist import Dist
 from rbridge_dendro.core.labels import as_labels, name_of
 from rbridge_dendro.core.numeric import as_floats
@@ -70,11 +70,18 @@ def require_finite(d: Dist, argument: str = "d") -> None:
     finite = np.isfinite(d.values)
     if not finite.all():
         position = int(finite.argmin())
-        state = "missing" if np.isnan(d.values[position]) else "infinite"
-        raise InputError(
-            f"{argument}: the distance between {d.name_pair(position)} is {state}; "
-            "drop one of the two objects or fill in the value"
-        )
+        raise unusable_distance(d.values[position], pair_at(position, d.size), d.labels, argument)
+
+
+def unusable_distance(
+    value: float, pair: tuple[int, int], labels: pd.Index | None, argument: str
+) -> InputError:
+    first, second = (name_of(labels, i) for i in sorted(pair))
+    return InputError(
+        f"{argument}: the distance between {first} and {second} is "
+        f"{'missing' if np.isnan(value) else 'infinite'}; "
+        "drop one of the two objects or fill in the value"
+    )
 
 
 def _frame_labels(frame: pd.DataFrame) -> pd.Index | None:

@@ -13,7 +13,7 @@ from rbridge_dendro.core.dist import Dist
 from rbridge_dendro.core.numeric import as_table
 from rbridge_dendro.distance.metrics import BLOCK, METRICS, fill_rows, needs_counts
 from rbridge_dendro.errors import InputError, InputTypeError
-from rbridge_dendro.runtime.jit import variant
+from rbridge_dendro.runtime.jit import Variant, variant
 from rbridge_dendro.runtime.threads import run_tasks
 
 
@@ -24,6 +24,12 @@ class Observations(NamedTuple):
     labels: pd.Index | None
     metric: str
     p: float | None
+
+    @property
+    def measure(self) -> tuple[Variant, Variant, float]:
+        """The leading arguments of `distances_from`."""
+        code = METRICS.index(self.metric)
+        return variant(code), variant(needs_counts(code, self.rows)), self.p or 0.0
 
 
 def dist(x: Any, method: str = "euclidean", p: float = 2) -> Dist:
@@ -57,8 +63,7 @@ def condensed_distances(data: Observations) -> Floats:
     n, width = data.rows.shape
     values, bases = empty_condensed(n), row_bases(n)
     columns = read_only(np.ascontiguousarray(data.rows.T))
-    code = METRICS.index(data.metric)
-    measure = variant(code), variant(needs_counts(code, data.rows)), data.p or 0.0
+    measure = data.measure
 
     def fill(block: tuple[int, int]) -> None:
         fill_rows(*measure, data.rows, columns, *block, bases, values, np.empty(BLOCK))

@@ -6,7 +6,11 @@ Threads live for one call only, so there is no pool to share between callers or 
 import os
 import threading
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
 from typing import TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
 
 from rbridge_dendro.errors import InputError
 from rbridge_dendro.runtime.progress import progress
@@ -14,6 +18,7 @@ from rbridge_dendro.runtime.progress import progress
 Task = TypeVar("Task")
 Result = TypeVar("Result")
 
+DONE, STOP = range(2)
 THREADS_VARIABLE = "RBRIDGE_DENDRO_THREADS"
 # The kernels wait on memory, which more cores than this do not speed up.
 _DEFAULT_MOST = 8
@@ -78,3 +83,20 @@ def run_tasks(work: Callable[[Task], Result], tasks: Sequence[Task], title: str)
     if failures:
         raise failures[0]
     return [results[index] for index in range(len(tasks))]
+
+
+def run_watched(work: Callable[[NDArray[np.int64]], Result], total: int, title: str) -> Result:
+    """Run one long kernel that cannot be split into tasks.
+
+    The kernel gets an array: it should `publish` its progress at DONE, and return as soon as it
+    can `observe` a non-zero at STOP, which Ctrl-C sets.
+    """
+    signals = np.zeros(2, np.int64)
+    with ThreadPoolExecutor(1) as pool, progress(title, total) as report:
+        try:
+            future = pool.submit(work, signals)
+            while wait([future], timeout=0.1).not_done:
+                report(int(signals[DONE]))
+        finally:
+            signals[STOP] = 1
+    return future.result()

@@ -1,0 +1,224 @@
+"""The kernels of `hclust`: R's sequence of fusions, with less work.
+
+R's rule is this. A cluster lives in the slot of its lowest member, and remembers its nearest
+neighbour in a higher slot. The cluster `a` with the least such gap fuses with its neighbour `b`.
+A lower cluster adopts the union only if that is strictly nearer. The union, and all that
+remembered `a` or `b`, scan their row afresh. Scans take the lowest slot among equals.
+
+Here those scans are put off: the cluster is marked stale, and its old gap serves as a lower
+bound until it is the least. A late scan finds what R would remember, unless in between a lower
+slot fell to exactly the least value, which R does not adopt. That takes an update with
+`new < x` and `new <= y`, so a stale row is scanned before any such update.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from rbridge_dendro.cluster.formulas import fused_distance
+from rbridge_dendro.cluster.scan import first_minimum
+from rbridge_dendro.core.arrays import Bools, Floats, Ints
+from rbridge_dendro.runtime.intrinsics import exchange_if, observe, prefetch, publish
+from rbridge_dendro.runtime.jit import Variant, helper, kernel
+
+STALE = -1
+# Each row of a column lies in another cache line; this many are kept in flight.
+_AHEAD = 64
+
+# Threads share each fusion's updates through a board, with a row (two cache lines) for each part.
+BOARD_WIDTH = 16
+_STATE, _A, _B, _AT_A, _AT_B, _NEAREST = range(6)
+_IDLE, _OFFERED, _TAKEN, _CLOSED = range(4)
+# A waiting thread leaves after this many looks, a few milliseconds, so as not to hog a busy core.
+_PATIENCE = 10_000_000
+
+
+class Clusters(NamedTuple):
+    """The clusters so far, by slot."""
+
+    distances: Floats  # condensed, among all slots
+    bases: Ints
+    sizes: Floats
+    nearest: Ints
+    gaps: Floats
+    alive: Bools
+    living: Any  # the live slots in ascending order, as uint32, and then leftovers
+
+
+@kernel
+def load_rows(c: Clusters, source: Floats, square: bool, first: int, stop: int) -> bool:
+    """Copy rows from `source` and find their neighbours. Say whether all values are finite."""
+    n = len(c.bases)
+    for i in range(first, stop):
+        given = source[c.bases[i] + i + 1 : c.bases[i] + n]
+        row = c.distances[c.bases[i] + i + 1 : c.bases[i] + n]
+        finite = True
+        for j in range(len(row)):
+            value = given[j] * (given[j] if square else 1.0)
+            row[j] = value
+            finite &= abs(value) < math.inf
+        if not finite:
+            return False
+        c.gaps[i] = -math.inf
+        _scan(c, i)
+    return True
+
+
+@helper
+def _scan(c: Clusters, k: int) -> None:
+    c.nearest[k], c.gaps[k] = first_minimum(
+        c.distances, c.bases[k], c.alive, k + 1, len(c.bases), c.gaps[k]
+    )
+
+
+@helper
+def _share(start: int, stop: int, part: int, parts: int) -> tuple[int, int]:
+    return start + (stop - start) * part // parts, start + (stop - start) * (part + 1) // parts
+
+
+@helper
+def _update(method: Variant, c: Clusters, job: Ints, part: int, parts: int) -> None:
+    """Do one part of the updates for the fusion of `a` and `b`, which is still alive."""
+    d, bases, sizes, nearest, gaps = c.distances, c.bases, c.sizes, c.nearest, c.gaps
+    a, b = job[_A], job[_B]
+    e, p, q, row_a, row_b = gaps[a], sizes[a], sizes[b], bases[a], bases[b]
+
+    start, stop = _share(0, job[_AT_A], part, parts)
+    slots = c.living[start:stop]
+    for at in range(-min(_AHEAD // 2, len(slots)), len(slots)):
+        ahead = at + min(_AHEAD // 2, len(slots))
+        if ahead < len(slots):
+            prefetch(d, bases[slots[np.uint64(ahead)]] + a)
+            prefetch(d, bases[slots[np.uint64(ahead)]] + b)
+        if at < 0:
+            continue
+        k = slots[at]
+        to_a = np.uint64(bases[k] + a)
+        x, y = d[to_a], d[np.uint64(bases[k] + b)]
+        new = fused_distance(len(method), x, y, e, p, q, sizes[k])
+        if (nearest[k] == STALE) & (new < x) & (new <= y) & (new >= gaps[k]):
+            _scan(c, np.int64(k))
+        d[to_a] = new
+        if new < gaps[k]:
+            nearest[k], gaps[k] = a, new
+        elif (nearest[k] == a) | (nearest[k] == b):
+            nearest[k] = STALE
+
+    start, stop = _share(job[_AT_A] + 1, job[_AT_B], part, parts)
+    slots = c.living[start:stop]
+    for at in range(min(_AHEAD, len(slots))):
+        prefetch(d, bases[slots[at]] + b)
+    for at in range(len(slots)):
+        if at + _AHEAD < len(slots):
+            prefetch(d, bases[slots[at + _AHEAD]] + b)
+        k = slots[at]
+        to_a, y = np.uint64(row_a + k), d[np.uint64(bases[k] + b)]
+        d[to_a] = fused_distance(len(method), d[to_a], y, e, p, q, sizes[k])
+        if nearest[k] == b:
+            nearest[k] = STALE
+    best, least = first_minimum(
+        d, row_a, c.alive, np.int64(c.living[start]), np.int64(c.living[stop]), -math.inf
+    )
+
+    # Past b both rows are contiguous, and it is quicker to include the dead slots.
+    start, stop = _share(b + 1, len(bases), part, parts)
+    xs, ys, rs = d[row_a + start : row_a + stop], d[row_b + start :], sizes[start:]
+    for at in range(len(xs)):
+        xs[at] = fused_distance(len(method), xs[at], ys[at], e, p, q, rs[at])
+    later, later_least = first_minimum(d, row_a, c.alive, start, stop, -math.inf)
+    job[_NEAREST] = later if later_least < least else best
+
+
+@helper
+def _update_together(method: Variant, c: Clusters, board: Ints) -> None:
+    """Offer each part to its thread, and do whichever is not taken: an absent thread costs nothing."""
+    parts = len(board)
+    for part in range(1, parts):
+        for field in range(_A, _NEAREST):
+            board[part, field] = board[0, field]
+        publish(board[part], _STATE, _OFFERED)
+    for part in range(parts):
+        job = board[part]
+        if part == 0 or exchange_if(job, _STATE, _OFFERED, _IDLE):
+            _update(method, c, job, part, parts)
+    for part in range(1, parts):
+        while observe(board[part], _STATE) != _IDLE:
+            pass
+
+
+@helper
+def _assist(method: Variant, c: Clusters, job: Ints, part: int, parts: int) -> None:
+    looks = 0
+    while looks < _PATIENCE:
+        state = observe(job, _STATE)
+        looks += 1
+        if state == _CLOSED:
+            return
+        if state == _OFFERED and exchange_if(job, _STATE, _OFFERED, _TAKEN):
+            _update(method, c, job, part, parts)
+            publish(job, _STATE, _IDLE)
+            looks = 0
+
+
+@helper
+def _rank(living: Any, count: int, slot: int) -> int:
+    low, high = 0, count
+    while low < high:
+        middle = (low + high) // 2
+        low, high = (middle + 1, high) if living[middle] < slot else (low, middle)
+    return low
+
+
+@kernel
+def fuse(
+    method: Variant, c: Clusters, count: int, pairs: Ints, heights: Floats, board: Ints, part: int
+) -> bool:
+    """Make a fusion for each of `heights` among `count` clusters; False if the values overflow.
+
+    Part 0 leads, and calls on other threads with the other parts assist it.
+    """
+    if part > 0:
+        _assist(method, c, board[part], part, len(board))
+        return True
+    n, step, job = len(c.bases), 0, board[0]
+    while step < len(heights):
+        a, gap = first_minimum(c.gaps, np.int64(0), c.alive, np.int64(0), n, -math.inf)
+        if a < 0:
+            break
+        b = c.nearest[a]
+        if b == STALE:
+            _scan(c, a)
+            continue
+        job[_A], job[_B] = a, b
+        job[_AT_A], job[_AT_B] = _rank(c.living, count, a), _rank(c.living, count, b)
+        _update_together(method, c, board)
+
+        best, least = STALE, math.inf
+        for other in range(len(board)):
+            k = board[other, _NEAREST]
+            value = c.distances[c.bases[a] + k] if k >= 0 else math.inf
+            if value < least or (value == least and k < best):
+                best, least = k, value
+        c.nearest[a], c.gaps[a] = best, least
+        c.sizes[a] += c.sizes[b]
+        c.alive[b] = False
+        count -= 1
+        rest = c.living[job[_AT_B] : count + 1]
+        for at in range(len(rest) - 1):
+            rest[at] = rest[at + 1]
+        pairs[step, 0], pairs[step, 1], heights[step] = a, b, gap
+        step += 1
+    for other in range(1, len(board)):
+        publish(board[other], _STATE, _CLOSED)
+    return step == len(heights)
+
+
+@kernel
+def pack_rows(c: Clusters, count: int, new_bases: Ints, first: int, stop: int) -> None:
+    """Move the distances of the live clusters `first..stop` down to their places among `count`."""
+    for i in range(first, stop):
+        row = c.distances[new_bases[i] + i + 1 : new_bases[i] + count]
+        old_base, slots = c.bases[c.living[i]], c.living[i + 1 : count]
+        for j in range(len(row)):
+            row[j] = c.distances[np.uint64(old_base + slots[j])]

@@ -1,0 +1,74 @@
+"""Processor instructions that Numba has no name for. Only kernels can call these."""
+
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.extending import intrinsic as _intrinsic
+
+intrinsic: Any = _intrinsic
+
+
+def _element(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    array = context.make_array(signature.args[0])(context, builder, arguments[0])
+    return builder.gep(array.data, [arguments[1]])
+
+
+def _prefetch(_: Any, array: Any, index: Any) -> Any:
+    """`prefetch(array, index)`: start loading an element that will be needed soon."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        word, pointer = ir.IntType(32), ir.IntType(8).as_pointer()
+        kind = ir.FunctionType(ir.VoidType(), [pointer, word, word, word])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind)
+        address = builder.bitcast(_element(context, builder, signature, arguments), pointer)
+        builder.call(function, [address, word(0), word(3), word(1)])
+
+    return types.void(array, types.int64), generate
+
+
+def _smaller(_: Any, x: Any, y: Any) -> Any:
+    """`smaller(x, y)`: the minimum of two numbers that are not NaN, in a form that vectorises."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        kind = ir.FunctionType(ir.DoubleType(), [ir.DoubleType()] * 2)
+        function = cgutils.get_or_insert_function(builder.module, kind, "llvm.minnum.f64")
+        return builder.call(function, arguments, fastmath=("nnan", "nsz"))
+
+    return types.float64(types.float64, types.float64), generate
+
+
+def _observe(_: Any, array: Any, index: Any) -> Any:
+    """`observe(array, index)`: read an int64, and all that was written before its `publish`."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.load_atomic(_element(context, builder, signature, arguments), "acquire", 8)
+
+    return types.int64(array, types.int64), generate
+
+
+def _publish(_: Any, array: Any, index: Any, value: Any) -> Any:
+    """`publish(array, index, value)`: write an int64 for other threads to `observe`."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        address = _element(context, builder, signature, arguments)
+        builder.store_atomic(arguments[2], address, "release", 8)
+
+    return types.void(array, types.int64, types.int64), generate
+
+
+def _exchange_if(_: Any, array: Any, index: Any, old: Any, new: Any) -> Any:
+    """`exchange_if(array, index, old, new)`: atomically replace `old`; say whether it was there."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        address = _element(context, builder, signature, arguments)
+        return builder.extract_value(builder.cmpxchg(address, *arguments[2:], "seq_cst"), 1)
+
+    return types.boolean(array, types.int64, types.int64, types.int64), generate
+
+
+prefetch = intrinsic(_prefetch)
+smaller = intrinsic(_smaller)
+observe = intrinsic(_observe)
+publish = intrinsic(_publish)
+exchange_if = intrinsic(_exchange_if)
