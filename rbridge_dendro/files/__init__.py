@@ -1,0 +1,1 @@
+"""Tables, distances, trees and cluster assignments in files."""

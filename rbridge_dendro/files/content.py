@@ -1,0 +1,94 @@
+"""Telling from a table's content whether it holds observations, distances, clusters or a tree."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from rbridge_dendro.core.arrays import Floats
+from rbridge_dendro.errors import InputError
+from rbridge_dendro.files.grid import Grid, open_grid
+from rbridge_dendro.files.matrix import Matrix, dist_in, find_matrix
+from rbridge_dendro.files.node_table import is_node_table, tree_in
+from rbridge_dendro.files.objects import looks_like_linkage
+from rbridge_dendro.files.source import Source
+from rbridge_dendro.files.table import Column, table_in
+
+_MOST_TITLE_ROWS = 30
+
+
+def read_content(
+    source: Source,
+    *,
+    distances: bool | None = None,
+    header: bool | None = None,
+    labels: Column | None = None,
+    columns: Sequence[Column] | None = None,
+    drop: Sequence[Column] | None = None,
+    decimal: str | None = None,
+    **grid_options: Any,
+) -> Any:
+    """`distances` says that the table is a matrix of distances, or that it holds observations.
+
+    Left open, one column of whole numbers is a Series, which may hold clusters.
+    """
+    with open_grid(source, **grid_options) as grid:
+        selects = labels is not None or bool(columns or drop)
+        if distances:
+            if selects:
+                raise InputError("--labels, --columns and --drop do not apply to distances")
+            return dist_in(grid, find_matrix(grid, header), decimal)
+        if distances is None and is_node_table(grid):
+            return tree_in(grid)
+        if distances is None and not selects and (matrix := _evident_matrix(grid, header)):
+            return dist_in(grid, matrix, decimal)
+        table = table_in(grid, header, labels, columns, drop, decimal)
+    if distances is not None:
+        return table
+    values = table.to_numpy()
+    if looks_like_linkage(values):
+        from rbridge_dendro.bridge.scipy import from_scipy
+
+        try:
+            return from_scipy(values)
+        except InputError:
+            return table
+    whole = values.shape[1] == 1 and (np.abs(values) < 2**53).all() and (values % 1 == 0).all()
+    return table.iloc[:, 0].astype(np.int64) if whole else table
+
+
+def _evident_matrix(grid: Grid, header: bool | None) -> Matrix | None:
+    if not 2 <= len(grid.filled_rows) <= grid.width + _MOST_TITLE_ROWS:
+        return None
+    try:
+        matrix = find_matrix(grid, header)
+    except InputError:
+        return None
+    if is_distance_square(matrix.square):
+        return matrix
+    below = matrix.square[np.tril_indices(len(matrix.square), -1)]
+    above = matrix.square[np.triu_indices(len(matrix.square), 1)]
+    complete = not (np.isnan(below).any() and np.isnan(above).any())
+    if matrix.form != "a square" and complete and (len(matrix.rows) > 2 or matrix.named_alike):
+        return matrix
+    if matrix.named_alike or (len(below) > 3 and np.array_equal(matrix.square, matrix.square.T)):
+        raise InputError(
+            "this looks like a matrix of proximities, but is not symmetric with a zero diagonal; "
+            "say what it holds with --distances, --similarities or --observations"
+        )
+    return None
+
+
+def is_distance_square(values: Floats) -> bool:
+    """Square, with an empty or zero diagonal, and symmetric or with one triangle all zero."""
+    if not 2 <= len(values) == values.shape[1]:
+        return False
+    filled = np.nan_to_num(values)
+    noise = 1e-7 * np.abs(filled).max()
+    if np.abs(filled.diagonal()).max() > noise:
+        return False
+    if len(values) > 2 and not np.isnan(values).any():
+        one_sided = not (np.triu(filled).any() and np.tril(filled).any())
+        if one_sided:
+            return True
+    return bool(np.abs(filled - filled.T).max() <= 10 * noise)

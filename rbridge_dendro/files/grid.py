@@ -1,0 +1,224 @@
+"""Every cell of a file, read by pandas, before any meaning is given to rows and columns."""
+
+import io
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from itertools import islice
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rbridge_dendro.core.arrays import Floats, Ints
+from rbridge_dendro.errors import InputError
+from rbridge_dendro.files import numbers
+from rbridge_dendro.files.dialect import (
+    SPACES,
+    Record,
+    checked_separator,
+    find_separator,
+    records,
+)
+from rbridge_dendro.files.numbers import EMPTY, TEXT, WHOLE, Cells, Kinds
+from rbridge_dendro.files.source import (
+    Source,
+    as_utf8,
+    is_workbook,
+    name_of_source,
+    option,
+    read_bytes,
+    sheet_as_csv,
+)
+from rbridge_dendro.files.text import unguarded
+from rbridge_dendro.runtime.memory import require_memory
+from rbridge_dendro.runtime.progress import progress
+
+_CELL_BYTES, _MOST_CELL_BYTES = 32, 512
+_CELLS_PER_CHUNK, _LEAST_CHUNK_ROWS = 2**16, 256
+_FIRST_ROWS = 20
+
+
+class Grid:
+    """`values` and `kinds` have a row per row of the file, blank or not, padded to one width."""
+
+    def __init__(self, data: bytes, sep: str, name: str) -> None:
+        self.data, self.sep, self.name = data, sep, name
+        self._records: list[Record] = []
+        self._unread = records(data, sep)
+        first_rows = islice(records(data, sep), _FIRST_ROWS)
+        self.width = max(len(record.fields) for record in first_rows) or 1
+        try:
+            self._read(_CELL_BYTES)
+        except pd.errors.ParserError:  # A later row is longer, or a quote is never closed.
+            self.width = int(self.lengths.max())
+            try:
+                self._read(_CELL_BYTES)
+            except pd.errors.ParserError:
+                line = self.record(len(self.lengths) - 1).line
+                raise InputError(f"a quote on line {line} is never closed") from None
+
+    def _chunks(self, dtype: Any, column: int | None = None) -> Any:
+        # A first line of full width keeps pandas from drawing conclusions from a short one.
+        ruler = self.sep.join(map(str, range(self.width))).encode() + b"\n"
+        return pd.read_csv(
+            io.BytesIO(ruler + ruler + self.data),
+            sep=r"\s+" if self.sep == SPACES else self.sep,
+            usecols=None if column is None else [column],
+            dtype=dtype,
+            na_filter=False,
+            skip_blank_lines=False,
+            skipinitialspace=True,
+            low_memory=False,
+            chunksize=max(_LEAST_CHUNK_ROWS, _CELLS_PER_CHUNK // self.width),
+        )
+
+    def _read(self, cell_bytes: int) -> None:
+        most_rows = self.data.count(b"\n") + 2
+        require_memory(30 * most_rows * self.width, f"{most_rows:,} rows of {self.width:,} cells")
+        values: Floats = np.empty((self.width, most_rows))
+        kinds: Kinds = np.empty((self.width, most_rows), np.uint8)
+        first_column, done = [], 0
+        with self._chunks(f"S{cell_bytes}") as chunks, progress("read", most_rows) as report:
+            for chunk in chunks:
+                cells = np.array([np.asarray(c) for _, c in chunk.items()], f"S{cell_bytes}")
+                rows = slice(done, done + len(chunk))
+                values[:, rows], kinds[:, rows] = (
+                    part.reshape(cells.shape) for part in numbers.parse_cells(cells.ravel())
+                )
+                cut_numbers = _fill_their_room(cells) & (kinds[:, rows] != TEXT)
+                if cut_numbers.any() and cell_bytes < _MOST_CELL_BYTES:
+                    return self._read(_MOST_CELL_BYTES)
+                kinds[:, rows][cut_numbers] = TEXT
+                first_column.append(cells[0].copy())
+                done += len(chunk)
+                report(done)
+        self.values, self.kinds = values[:, 1:done].T, kinds[:, 1:done].T
+        self._first_column = first_column
+        return None
+
+    @cached_property
+    def filled_rows(self) -> Ints:
+        return np.flatnonzero(self.kinds.any(axis=1))
+
+    @cached_property
+    def left(self) -> int:
+        """The first column that holds anything."""
+        return int(self.kinds.any(axis=0).argmax())
+
+    @cached_property
+    def lengths(self) -> Ints:
+        """The number of fields in each row, empty ones included."""
+        return np.array([len(record.fields) for record in records(self.data, self.sep)])
+
+    def extents(self, rows: Any) -> Ints:
+        """The number of fields in each of `rows`, up to the last that holds something."""
+        return np.asarray(self.width - (self.kinds[rows, ::-1] != EMPTY).argmax(axis=-1))
+
+    def record(self, row: int) -> Record:
+        if row >= len(self._records) + _FIRST_ROWS:  # Wanted for a message only: not worth keeping.
+            return next(islice(records(self.data, self.sep), row, None))
+        self._records += islice(self._unread, max(0, row + 1 - len(self._records)))
+        return self._records[row]
+
+    def line_text(self, row: int) -> bytes:
+        return next(islice(io.BytesIO(self.data), self.record(row).line - 1, None)).strip()
+
+    def row_text(self, row: int) -> list[str]:
+        """The cells of a row as names, padded to the full width."""
+        fields = self.record(row).fields
+        return [unguarded(field.strip()) for field in fields] + [""] * (self.width - len(fields))
+
+    def column_text(self, column: int, rows: Ints) -> list[str]:
+        """Some cells of a column, as they were typed."""
+        if column == 0 and not any(_fill_their_room(part).any() for part in self._first_column):
+            texts = [cell.decode() for cell in np.concatenate(self._first_column)[rows + 1]]
+        else:
+            with self._chunks(object, column) as chunks:
+                texts = pd.concat(chunks).iloc[rows + 1, 0].tolist()
+        return [unguarded(text.strip()) for text in texts]
+
+    def describe(self, row: int, column: int, column_name: str | None = None) -> str:
+        """How a message refers to a cell and what it holds."""
+        where = column + 1 if not column_name else repr(column_name)
+        text = self.row_text(row)[column]
+        return f"line {self.record(row).line}, column {where} holds {text[:60]!r}"
+
+    def require_numbers(
+        self, rows: Ints, columns: Ints, names: list[str] | None, decimal: str | None
+    ) -> None:
+        """Name the first cell of a block that is no number, or whose decimal mark is in doubt."""
+        kinds = self.kinds.T[columns].take(rows, axis=1).T
+
+        def first(*wanted: int) -> str | None:
+            found = np.logical_or.reduce([kinds == kind for kind in wanted])
+            if not found.any():
+                return None
+            row, column = divmod(int(found.argmax()), len(columns))
+            return self.describe(rows[row], columns[column], names[column] if names else None)
+
+        if cell := first(TEXT):
+            grouped = re.search(r"\d[ ,.'\xa0\u202f]\d{3}\b[^']*'$", cell.partition(" holds ")[2])
+            fix = "remove the thousands separators" if grouped else "correct it, or write NA"
+            raise InputError(f"{cell}, which is not a number; {fix}")
+        marks = {
+            ".": (numbers.POINT, numbers.POINT_GROUP),
+            ",": (numbers.COMMA, numbers.COMMA_GROUP),
+        }
+        used = [mark for mark, (plain, group) in marks.items() if _has(kinds, plain, group)]
+        if len(used) > 1:
+            raise InputError(
+                f"{first(*marks['.'])} but {first(*marks[','])}; "
+                "use one decimal mark, and no thousands separators"
+            )
+        for mark in used:
+            if decimal not in (None, mark):
+                raise InputError(f"{first(*marks[mark])}, but the decimal mark is {decimal!r}")
+            usual = "," if self.sep == ";" else "."
+            if mark not in (decimal, usual) and not _has(kinds, marks[mark][0]):
+                raise InputError(
+                    f"{first(*marks[mark])}, in which {mark!r} could mark decimals or thousands; "
+                    f"give {option('decimal')}, or remove the thousands separators"
+                )
+
+
+def _has(kinds: Kinds, *wanted: int) -> bool:
+    return any((kinds == kind).any() for kind in wanted)
+
+
+def _fill_their_room(cells: Cells) -> Any:
+    """Which cells pandas may have cut short."""
+    return cells.view(np.uint8)[..., cells.itemsize - 1 :: cells.itemsize] != 0
+
+
+def is_number(kinds: Kinds) -> Any:
+    return kinds >= WHOLE
+
+
+@contextmanager
+def open_grid(
+    source: Source,
+    *,
+    sep: str | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
+    skip: int = 0,
+) -> Iterator[Grid]:
+    """Read the cells of `source`. Errors within the block get its name put in front."""
+    data, name = read_bytes(source), name_of_source(source)
+    try:
+        if is_workbook(data):
+            data, sep = sheet_as_csv(data, sheet), ","
+        else:
+            data = as_utf8(data, None if isinstance(source, io.TextIOBase) else encoding)
+        if skip > 0:  # Blanked, so that line numbers stay true.
+            data = b"\n" * min(skip, len(data)) + b"".join(data.split(b"\n", skip)[skip:])
+        if not re.search(rb'[^\s,;"]', data):
+            raise InputError("there is no data in it")
+        sep = find_separator(data) if sep is None else checked_separator(sep)
+        if sep in (SPACES, "\t"):
+            data = re.sub(rb'\\"(?!\s)|\\"(?= [^"\n]*"\s)', b'""', data) if b"\\" in data else data
+        yield Grid(data, sep, name)
+    except InputError as error:
+        raise type(error)(f"{name}: {error}") from None

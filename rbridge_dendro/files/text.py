@@ -1,0 +1,50 @@
+"""Writing CSV in which numbers keep their bits and a spreadsheet takes no label for a formula."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rbridge_dendro.files.numbers import format_numbers
+from rbridge_dendro.runtime.progress import progress
+
+_FORMULA = re.compile(r"'*\s*(?![-+][\d.]+$)[-+=@].", re.DOTALL)
+_NEEDS_QUOTES = re.compile(r'[",;\t\r\n|]')
+_CELLS_PER_CHUNK = 2**17
+
+
+def guarded(text: str) -> str:
+    """Put an apostrophe before what a spreadsheet would run."""
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def unguarded(text: str) -> str:
+    """The inverse of `guarded`."""
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+
+
+def csv_chunks(frame: pd.DataFrame, *, header: bool = True, sep: str = ",") -> Iterator[str]:
+    """The columns of `frame`, without its index, as pieces of CSV text."""
+    if header:
+        yield sep.join(_fields(frame.columns)) + "\n"
+    columns = [np.asarray(column) for _, column in frame.items()]
+    floats = [number for number, column in enumerate(columns) if column.dtype.kind == "f"]
+    block = frame.iloc[:, floats].to_numpy(np.float64)
+    step = max(1, _CELLS_PER_CHUNK // len(columns))
+    with progress("write", len(frame)) as report:
+        for start in range(0, len(frame), step):
+            rows = slice(start, start + step)
+            texts = format_numbers(block[rows].ravel())
+            done = {number: texts[i :: len(floats)] for i, number in enumerate(floats)}
+            cells = [done.get(number) or _fields(c[rows]) for number, c in enumerate(columns)]
+            yield "\n".join(map(sep.join, zip(*cells, strict=True))) + "\n"
+            report(min(start + step, len(frame)))
+
+
+def _fields(values: Any) -> Iterable[str]:
+    if values.dtype.kind in "iu":
+        return map(str, values.tolist())
+    texts = ("NA" if pd.isna(value) is True else guarded(str(value)) for value in values)
+    return ['"' + t.replace('"', '""') + '"' if _NEEDS_QUOTES.search(t) else t for t in texts]
