@@ -1,7 +1,7 @@
 """Checks on the arguments of mode analysis."""
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
@@ -31,6 +31,8 @@ class Cloud(NamedTuple):
 def as_cloud(points: Any) -> Cloud:
     if isinstance(points, Dist):
         raise InputTypeError("points must be coordinates, a row for each point, not distances")
+    if isinstance(points, list | tuple):
+        _check_row_lengths(points)
     values, labels = as_table(points, "points")
     if values.size == 0:
         raise InputError(f"points must have rows and columns, but has shape {values.shape}")
@@ -44,6 +46,15 @@ def as_cloud(points: Any) -> Cloud:
         )
     from_pandas = isinstance(points, pd.DataFrame | pd.Series)
     return Cloud(values, points.index.copy() if from_pandas else None, columns)
+
+
+def _check_row_lengths(rows: Sequence[Any]) -> None:
+    lengths = [
+        len(row) if isinstance(row, list | tuple) else getattr(row, "size", 1) for row in rows
+    ]
+    for row, length in enumerate(lengths):
+        if length != lengths[0]:
+            raise InputError(f"row {row} of points has {length} values, but row 0 has {lengths[0]}")
 
 
 def as_length(value: Any, argument: str) -> float:

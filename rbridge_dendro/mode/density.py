@@ -1,6 +1,7 @@
 """Dense points, and the clusters that they form by nearest neighbours."""
 
 import math
+from decimal import ROUND_CEILING, Context, Decimal
 from typing import Any
 
 import numpy as np
@@ -77,10 +78,11 @@ def first_dense_radius(points: Floats, threshold: int) -> float:
     return least
 
 
-def no_dense_hint(points: Floats, threshold: int) -> str:
+def no_dense_hint(points: Floats, threshold: int, scale: int = 1) -> str:
+    """Say where the first dense point appears, in units of `scale`."""
     radius = first_dense_radius(points, threshold)
     if radius == math.inf:
-        return (
-            f"No point is dense at any radius: use a threshold under {len(points)}, their number."
-        )
-    return f"No point is dense. The first would be at radius {radius!r}."
+        return f"No point is dense at any radius: the threshold must be under {len(points)}."
+    # Rounded up, so that the figure works when it is typed in.
+    shown = Context(prec=7, rounding=ROUND_CEILING).divide(Decimal(repr(radius)), scale)
+    return f"No point is dense. The first would be at radius {float(shown):.7g}."

@@ -7,9 +7,10 @@ import numpy as np
 from rbridge_dendro.core.arguments import match_name
 from rbridge_dendro.core.arrays import Floats, Ints
 from rbridge_dendro.mode.members import Members, centroids, members_of
-from rbridge_dendro.runtime.threads import run_tasks
-from rbridge_dendro.spatial.batches import block_size
+from rbridge_dendro.runtime.progress import progress
 from rbridge_dendro.spatial.groups import closest_pairs, index_groups
+
+_PAIRS_AT_ONCE = 2**17
 
 
 def variance_ratio(points: Floats, labels: Ints, between: str) -> float:
@@ -26,20 +27,16 @@ def variance_ratio(points: Floats, labels: Ints, between: str) -> float:
 
 def _mean_squared_gap(members: Members) -> float:
     groups = index_groups(members.points, members.sizes)
-    earlier = np.arange(groups.count)
+    earlier = np.arange(groups.size)
     pairs_before = earlier * (earlier - 1) // 2
-    n_pairs = groups.count * (groups.count - 1) // 2
-    # Two clusters meet along a surface in few dimensions, and almost everywhere in many.
-    n, width = members.points.shape
-    size = block_size(
-        width * min((n / groups.count) ** 2, 100 * 2 ** min(width, 32) + n / groups.count)
-    )
-
-    def total(begin: int) -> float:
-        pairs = np.arange(begin, min(begin + size, n_pairs))
-        second = np.searchsorted(pairs_before, pairs, side="right") - 1
-        unlimited = np.full(len(pairs), math.inf)
-        gaps = closest_pairs(groups, pairs - pairs_before[second], second, unlimited)[0]
-        return float((gaps * gaps).sum())
-
-    return math.fsum(run_tasks(total, range(0, n_pairs, size), "variance ratio")) / n_pairs
+    n_pairs = groups.size * (groups.size - 1) // 2
+    totals = []
+    with progress("variance ratio", n_pairs) as report:
+        for begin in range(0, n_pairs, _PAIRS_AT_ONCE):
+            pairs = np.arange(begin, min(begin + _PAIRS_AT_ONCE, n_pairs))
+            second = np.searchsorted(pairs_before, pairs, side="right") - 1
+            unlimited = np.full(len(pairs), math.inf)
+            gaps = closest_pairs(groups, pairs - pairs_before[second], second, unlimited)[0]
+            totals.append((gaps * gaps).sum())
+            report(begin + len(pairs))
+    return math.fsum(totals) / n_pairs

@@ -5,7 +5,6 @@ of a figure for each side.
 """
 
 import math
-from itertools import pairwise
 
 import numpy as np
 
@@ -13,10 +12,11 @@ from rbridge_dendro.core.arrays import Floats, Ints
 from rbridge_dendro.mode.members import Members, centroids, members_of
 from rbridge_dendro.runtime.jit import kernel
 from rbridge_dendro.runtime.threads import run_tasks
-from rbridge_dendro.spatial.batches import Block, blocks
+from rbridge_dendro.spatial.batches import Block, blocks, run_in_order, uneven_blocks
 from rbridge_dendro.spatial.geometry import squared_distance
-from rbridge_dendro.spatial.groups import Groups, closest_pairs, index_groups, overlap_finder
+from rbridge_dendro.spatial.groups import Groups, closest_pairs, index_groups
 from rbridge_dendro.spatial.neighbours import shortest_distances
+from rbridge_dendro.spatial.overlaps import overlap_finder
 from rbridge_dendro.spatial.unions import flatten, unite_pairs
 
 # Far more than the rounding error of any sum here.
@@ -31,29 +31,29 @@ def merge_clusters(points: Floats, labels: Ints, rule: str, threshold: int) -> I
     margins = np.maximum.reduceat(high, members.start) / 2
     overlaps = overlap_finder(groups, margins)
 
-    def links(block: Block) -> tuple[Ints, Ints]:
+    above = np.arange(groups.size)
+
+    def link(first: Ints, second: Ints) -> None:
+        unite_pairs(above, first, second, np.empty(len(first), np.bool_))
+        flatten(above)
+
+    def judge(block: Block) -> None:
         first, second = overlaps(*block)
+        apart = above[first] != above[second]  # A verdict on the others would change nothing.
+        first, second = first[apart], second[apart]
         gaps, a, b = closest_pairs(groups, first, second, margins[first] + margins[second])
         possible = (a >= 0) & (gaps < (high[a] + high[b]) / 2)
-        linked = possible & (gaps < (low[a] + low[b]) / 2)
-        if len(unsure := np.flatnonzero(possible & ~linked)):
+        certain = possible & (gaps < (low[a] + low[b]) / 2)
+        link(first[certain], second[certain])
+        if len(unsure := np.flatnonzero(possible & (above[first] != above[second]))):
             figures = _mean_distances(members, a[unsure]) + _mean_distances(members, b[unsure])
-            linked[unsure] = gaps[unsure] < figures / 2
-        return first[linked], second[linked]
+            linked = unsure[gaps[unsure] < figures / 2]
+            link(first[linked], second[linked])
 
-    above = np.arange(groups.count)
-    for first, second in run_tasks(links, _cluster_blocks(members), "merging"):
-        unite_pairs(above, first, second, np.empty(len(first), np.bool_))
-    flatten(above)
+    width = points.shape[1]
+    neighbours = min(groups.size, 4 ** min(width, 16))
+    run_in_order(judge, blocks(groups.size, 20 * width * neighbours), "merging")
     return above
-
-
-def _cluster_blocks(members: Members) -> list[Block]:
-    """Ranges of clusters with about equal numbers of points."""
-    n, width = members.points.shape
-    cuts = [first for first, _ in blocks(n, width * min(n, 1000 * 2 ** min(width, 32)))]
-    ends = np.unique(np.searchsorted(members.start, [*cuts, n])).tolist()
-    return list(pairwise(ends))
 
 
 def _rj_bounds(members: Members) -> tuple[Floats, Floats]:
@@ -66,11 +66,11 @@ def _rj_bounds(members: Members) -> tuple[Floats, Floats]:
 
 def _everitt_bounds(members: Members, groups: Groups, threshold: int) -> tuple[Floats, Floats]:
     """The figures are known exactly, so both bounds are the same."""
-    distances, counts = shortest_distances(groups.forest, groups.count, threshold)
-    owners = np.repeat(np.arange(groups.count), counts)
+    distances, counts = shortest_distances(groups.forest, groups.size, threshold)
+    owners = np.repeat(np.arange(groups.size), counts)
     # `bincount` adds in the order given: shortest first, whatever order the search left.
     order = np.argsort(distances)
-    sums = np.bincount(owners[order], distances[order], groups.count)
+    sums = np.bincount(owners[order], distances[order], groups.size)
     figures = (sums / np.maximum(counts, 1))[members.cluster]
     return figures, figures
 
@@ -79,7 +79,12 @@ def _mean_distances(members: Members, wanted: Ints) -> Floats:
     """The mean distance from each wanted member to its whole cluster."""
     distinct, inverse = np.unique(wanted, return_inverse=True)
     means = np.empty(len(distinct))
-    _fill_means(members, distinct, means)
+
+    def fill(block: Block) -> None:
+        _fill_means(members, distinct[slice(*block)], means[slice(*block)])
+
+    steps = members.sizes[members.cluster[distinct]] * (members.points.shape[1] + 4)
+    run_tasks(fill, uneven_blocks(steps), "mean distances")
     return means[inverse]
 
 

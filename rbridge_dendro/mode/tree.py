@@ -32,5 +32,6 @@ def hierarchy(cloud: Cloud, threshold: int) -> tuple[Hclust, Floats]:
     index = build_tree(cloud.points)
     floors, entry = kth_distances(index, np.arange(n), threshold), np.empty(n)
     entry[index.rows] = floors
-    fields = {"labels": cloud.row_names, "method": "mode", "dist_method": "euclidean"}
-    return Hclust.from_joins(*span(index, floors), **fields), entry
+    edges = span(index, floors)
+    tree = Hclust.from_joins(*edges, labels=cloud.row_names, method="mode", dist_method="euclidean")
+    return tree, entry

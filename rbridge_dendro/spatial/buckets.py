@@ -82,7 +82,7 @@ def _bucket_blocks(buckets: Buckets) -> list[Block]:
 
 
 def _cursors(buckets: Buckets, first: int) -> Ints:
-    return np.searchsorted(buckets.keys, buckets.keys[first] + buckets.runs - _REACH)
+    return np.searchsorted(buckets.keys, buckets.runs + int(buckets.keys[first]) - _REACH)
 
 
 def has_neighbours(buckets: Buckets, radius: float, k: int) -> Bools:
@@ -156,11 +156,15 @@ def _join(
 ) -> None:
     start = buckets.start
     for bucket in range(first, stop):
+        root = find(above, start[bucket])
         for run in range(len(cursors)):
             low, high = _find_run(buckets, bucket, run, cursors)
             for other in range(low, min(high, bucket + 1)):
-                if not buckets.tight or find(above, start[bucket]) != find(above, start[other]):
+                if not buckets.tight or (
+                    above[start[other]] != root and find(above, start[other]) != root
+                ):
                     _join_two(buckets, bucket, other, limit, above)
+                    root = find(above, root)
 
 
 @helper

@@ -1,13 +1,14 @@
-"""Searches between groups of points: which groups are near each other, and where."""
+"""Groups of points, and the closest points of two groups."""
 
 import math
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
 
 from rbridge_dendro.core.arrays import Floats, Ints
 from rbridge_dendro.runtime.jit import helper, kernel
+from rbridge_dendro.runtime.threads import run_tasks
+from rbridge_dendro.spatial.batches import STEPS_PER_BLOCK, Block, uneven_blocks
 from rbridge_dendro.spatial.geometry import SAME_ROOT, squared_distance, squared_gap
 from rbridge_dendro.spatial.kdtree import KdTree, build_tree, new_stack, node_minima
 
@@ -19,7 +20,7 @@ class Groups(NamedTuple):
 
     forest: KdTree
     lowest_rows: Floats  # of each node
-    count: int
+    size: int  # the number of groups
 
 
 def index_groups(points: Floats, sizes: Ints) -> Groups:
@@ -36,67 +37,39 @@ def closest_pairs(
     Among equals the lowest row of `first` counts, and then that of `second`. Where no distance is
     under the limit, the limit stands and the rows are -1.
     """
-    gaps, (ours, theirs) = limits.copy(), np.empty((2, len(limits)), np.int64)
-    stacks = new_stack(), new_stack(), new_stack().view(np.float64)
-    _find_closest(groups.forest, groups.lowest_rows, first, second, *stacks, gaps, ours, theirs)
-    return gaps, ours, theirs
+    pairs, first, second, steps = _light_pieces(groups.forest, first, second)
+    gaps, (ours, theirs) = limits[pairs], np.empty((2, len(pairs)), np.int64)
+
+    def measure(block: Block) -> None:
+        stacks = new_stack(), new_stack(), new_stack().view(np.float64)
+        at = slice(*block)
+        parts = first[at], second[at], gaps[at], ours[at], theirs[at]
+        _find_closest(groups.forest, groups.lowest_rows, *stacks, *parts)
+
+    run_tasks(measure, uneven_blocks(steps), "closest points")
+    if len(pairs) == len(limits):
+        return gaps, ours, theirs
+    order = np.lexsort((theirs, ours, gaps, pairs))
+    best = order[np.searchsorted(pairs[order], np.arange(len(limits)))]
+    return gaps[best], ours[best], theirs[best]
 
 
-def overlap_finder(groups: Groups, margins: Floats) -> Callable[[int, int], tuple[Ints, Ints]]:
-    """A function that lists, for a range of groups, the later ones that may be near.
-
-    It includes every pair whose distance is under the sum of their `margins`.
-    """
-    lower, upper = groups.forest.lower[: groups.count], groups.forest.upper[: groups.count]
-    tree = build_tree((lower + upper) / 2, leaf_size=1)
-    tree = tree._replace(
-        lower=np.column_stack([node_minima(tree, side[tree.rows]) for side in lower.T]),
-        upper=np.column_stack([-node_minima(tree, -side[tree.rows]) for side in upper.T]),
-    )
-    widest, latest = -node_minima(tree, -margins[tree.rows]), -node_minima(tree, -tree.rows)
-
-    def overlaps(first: int, stop: int) -> tuple[Ints, Ints]:
-        needed, pairs = 32 * (stop - first), np.empty((2, 0), np.int64)
-        while needed > pairs.shape[1]:
-            pairs = np.empty((2, needed), np.int64)
-            boxes = lower, upper, margins
-            needed = _list_overlaps(tree, widest, latest, *boxes, first, stop, new_stack(), pairs)
-        return pairs[0, :needed], pairs[1, :needed]
-
-    return overlaps
-
-
-@kernel
-def _list_overlaps(
-    tree: KdTree,
-    widest: Floats,
-    latest: Floats,
-    lower: Floats,
-    upper: Floats,
-    margins: Floats,
-    first: int,
-    stop: int,
-    stack: Ints,
-    pairs: Ints,
-) -> int:
-    """Count the pairs, and write as many as there is room for."""
-    count = 0
-    for group in range(first, stop):
-        stack[0], top = 0, 1
-        while top:
-            top -= 1
-            node = stack[top]
-            gap = math.sqrt(squared_gap(tree.lower, tree.upper, node, lower, upper, group))
-            if latest[node] <= group or gap >= margins[group] + widest[node]:
-                continue
-            if tree.left[node]:
-                stack[top], stack[top + 1] = tree.left[node], tree.left[node] + 1
-                top += 2
-                continue
-            if count < pairs.shape[1]:
-                pairs[0, count], pairs[1, count] = group, tree.rows[tree.start[node]]
-            count += 1
-    return count
+def _light_pieces(forest: KdTree, first: Ints, second: Ints) -> tuple[Ints, Ints, Ints, Ints]:
+    """Cut pairs of trees into pairs of subtrees that fit a batch: owners, both nodes, and costs."""
+    pairs, width = np.arange(len(first)), forest.points.shape[1]
+    while True:
+        ours, theirs = (forest.stop[nodes] - forest.start[nodes] for nodes in (first, second))
+        fewer, more = np.minimum(ours, theirs), np.maximum(ours, theirs)
+        steps = width * fewer * np.minimum(more, 2 ** min(width + 3, 32))
+        heavy = np.flatnonzero((steps > STEPS_PER_BLOCK) & (more > _LEAF_SIZE))
+        if not len(heavy):
+            return pairs, first, second, steps
+        opens = ours[heavy] >= theirs[heavy]
+        a = np.where(opens, forest.left[first[heavy]], first[heavy])
+        b = np.where(opens, second[heavy], forest.left[second[heavy]])
+        pairs = np.append(pairs, pairs[heavy])
+        first, second = np.append(first, a + opens), np.append(second, b + ~opens)
+        first[heavy], second[heavy] = a, b
 
 
 @helper
@@ -115,11 +88,11 @@ def _breadth(tree: KdTree, node: int) -> float:
 def _find_closest(
     forest: KdTree,
     lowest_rows: Floats,
-    first: Ints,
-    second: Ints,
     our_nodes: Ints,
     their_nodes: Ints,
     node_gaps: Floats,
+    first: Ints,
+    second: Ints,
     gaps: Floats,
     ours: Ints,
     theirs: Ints,

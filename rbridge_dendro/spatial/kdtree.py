@@ -18,8 +18,8 @@ _POINTS_PER_TASK = 32_768
 class KdTree(NamedTuple):
     """One tree for each group of points. Node `g` is the root of group `g`.
 
-    Children have higher numbers than their parent. Of a node that holds only copies of one point,
-    the left child has the lower rows.
+    Children have higher numbers than their parent. Where copies of one point are parted, the left
+    child has the lower rows.
     """
 
     points: Floats  # in the order of the leaves; an index into it is a "position"
@@ -127,17 +127,46 @@ def _split_nodes(
 ) -> None:
     width = lower.shape[1]
     for node in range(first, end):
-        widest, extent = width, 0.0
+        extent = 0.0
         for column in range(width):
             low = high = table[start[node], column]
             for p in range(start[node] + 1, stop[node]):
                 low, high = min(low, table[p, column]), max(high, table[p, column])
             lower[node, column], upper[node, column] = low, high
             if high - low > extent:
-                widest, extent = column, high - low
-                axis[node] = column
+                axis[node], extent = column, high - low
         if left[node]:
-            _select(table, widest, start[node], stop[node] - 1, stop[left[node]])
+            _halve(table, axis[node], start[node], stop[node] - 1, stop[left[node]])
+
+
+@helper
+def _halve(table: Floats, axis: int, low: int, high: int, middle: int) -> None:
+    """Part rows `low..high` at `middle` by one column, then ties by the others and the row number.
+
+    Ties parted at random would scatter the copies of a point over many nodes.
+    """
+    width = table.shape[1] - 1
+    for turn in range(width + 1):
+        column = (axis + turn) % width if turn < width else width
+        _select(table, column, low, high, middle)
+        value, first_tied, last_tied = table[middle, column], middle, middle
+        for p in range(middle - 1, low - 1, -1):
+            if table[p, column] == value:
+                first_tied -= 1
+                _swap(table, p, first_tied)
+        if first_tied == middle:
+            return
+        for p in range(middle + 1, high + 1):
+            if table[p, column] == value:
+                last_tied += 1
+                _swap(table, p, last_tied)
+        low, high = first_tied, last_tied
+
+
+@helper
+def _swap(table: Floats, i: int, j: int) -> None:
+    for column in range(table.shape[1]):
+        table[i, column], table[j, column] = table[j, column], table[i, column]
 
 
 @helper
@@ -156,8 +185,7 @@ def _select(table: Floats, column: int, low: int, high: int, middle: int) -> Non
             while table[j, column] > pivot:
                 j -= 1
             if i <= j:
-                for k in range(table.shape[1]):
-                    table[i, k], table[j, k] = table[j, k], table[i, k]
+                _swap(table, i, j)
                 i, j = i + 1, j - 1
         if j < middle:
             low = i

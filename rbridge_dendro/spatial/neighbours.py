@@ -50,7 +50,7 @@ def shortest_distances(forest: KdTree, n_groups: int, k: int) -> tuple[Floats, I
     def gather(block: Block) -> None:
         _gather_pairs(forest, groups, *block, ends, new_stack(), squares)
 
-    run_in_order(gather, query_blocks(forest, len(groups)), "shortest distances")
+    run_in_order(gather, query_blocks(forest, len(groups), k), "shortest distances")
     return np.sqrt(squares), counts
 
 
@@ -79,7 +79,7 @@ def _fill_kth(tree: KdTree, positions: Ints, stack: Ints, heap: Floats, squares:
     for i, p in enumerate(positions):
         for slot in range(len(heap)):
             heap[slot] = math.inf
-        _gather(tree, np.int64(0), p, len(tree.points), stack, heap)
+        _gather(tree, 0, p, len(tree.points), stack, heap)
         squares[i] = heap[0]
 
 

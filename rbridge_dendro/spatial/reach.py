@@ -113,6 +113,8 @@ def _find_earlier(
         best, row, turn = reaches[p], no_row, turns[p]
         bound = best * best * SAME_ROOT
         top = start_walk(tree, 0, p, stack)
+        if p and squared_distance(points, p, p - 1) == 0:
+            stack[0], top = 0, 1  # From the root, the first of many copies is met first.
         while top:
             top -= 1
             node = stack[top]
