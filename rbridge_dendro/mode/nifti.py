@@ -20,7 +20,6 @@ from rbridge_dendro.mode.growth import growing_radii
 from rbridge_dendro.runtime.atomic import atomic_path
 from rbridge_dendro.runtime.memory import require_memory
 
-ENDINGS = (".nii", ".nii.gz")
 _MILLIMETRES = {"meter": 1000.0, "micron": 0.001}
 # A header holds single-precision numbers, which are off by about this share.
 _HEADER_NOISE = 2e-7
@@ -94,6 +93,10 @@ def _nibabel() -> Any:
     return nibabel
 
 
+def is_nifti(path: str | os.PathLike[str]) -> bool:
+    return os.fspath(path).lower().endswith((".nii", ".nii.gz"))
+
+
 def read_voxels(path: str | os.PathLike[str], above: float) -> Voxels:
     """The voxels of a .nii or .nii.gz file whose value is greater than `above`."""
     above = as_number(above, "above")
@@ -134,8 +137,8 @@ def write_label_volume(
     clustering: ModeClustering, voxels: Voxels, path: str | os.PathLike[str]
 ) -> None:
     """Write each voxel's cluster, and 0 elsewhere, on the grid that the voxels came from."""
-    if not os.fspath(path).lower().endswith(ENDINGS):
-        raise InputError(f"{path} must end in {' or '.join(ENDINGS)}")
+    if not is_nifti(path):
+        raise InputError(f"{path} must end in .nii or .nii.gz")
     if len(clustering.numbers) != len(voxels.indices):
         raise InputError(
             f"clustering has {len(clustering.numbers)} points for {len(voxels.indices)} voxels"

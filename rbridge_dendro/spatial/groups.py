@@ -10,7 +10,7 @@ from rbridge_dendro.runtime.jit import helper, kernel
 from rbridge_dendro.runtime.threads import run_tasks
 from rbridge_dendro.spatial.batches import STEPS_PER_BLOCK, Block, uneven_blocks
 from rbridge_dendro.spatial.geometry import SAME_ROOT, squared_distance, squared_gap
-from rbridge_dendro.spatial.kdtree import KdTree, build_tree, new_stack, node_minima
+from rbridge_dendro.spatial.kdtree import STACK_SIZE, KdTree, build_tree, new_stack, node_minima
 
 _LEAF_SIZE = 8
 
@@ -41,10 +41,9 @@ def closest_pairs(
     gaps, (ours, theirs) = limits[pairs], np.empty((2, len(pairs)), np.int64)
 
     def measure(block: Block) -> None:
-        stacks = new_stack(), new_stack(), new_stack().view(np.float64)
-        at = slice(*block)
+        nodes, node_gaps, at = (new_stack(), new_stack()), np.empty(STACK_SIZE), slice(*block)
         parts = first[at], second[at], gaps[at], ours[at], theirs[at]
-        _find_closest(groups.forest, groups.lowest_rows, *stacks, *parts)
+        _find_closest(groups.forest, groups.lowest_rows, *nodes, node_gaps, *parts)
 
     run_tasks(measure, uneven_blocks(steps), "closest points")
     if len(pairs) == len(limits):
