@@ -40,7 +40,11 @@ from .files.table import read_table as read_table
 from .mode.cluster import ModeClustering as ModeClustering
 from .mode.cluster import mode_cluster as mode_cluster
 from .mode.density import dense_points as dense_points
+from .mode.nifti import Voxels as Voxels
+from .mode.nifti import read_voxels as read_voxels
+from .mode.nifti import write_label_volume as write_label_volume
 from .mode.surface import mode_surface as mode_surface
+from .mode.sweep import ModeSweep as ModeSweep
 from .mode.sweep import mode_sweep as mode_sweep
 from .mode.tree import mode_tree as mode_tree
 from .parity.compare import compare as compare

@@ -132,7 +132,7 @@ def _update(method: Variant, c: Clusters, job: Ints, part: int, parts: int) -> N
 
 @helper
 def _update_together(method: Variant, c: Clusters, board: Ints) -> None:
-    """Offer each part to its thread, and do whichever is not taken: an absent thread costs nothing."""
+    """Offer each part to its thread, and do those not taken: an absent thread costs nothing."""
     parts = len(board)
     for part in range(1, parts):
         for field in range(_A, _NEAREST):

@@ -1,10 +1,9 @@
 """Checks on the small arguments that many functions share."""
 
+import math
 from collections.abc import Iterable
 from numbers import Real
 from typing import Any
-
-import numpy as np
 
 from rbridge_dendro.errors import InputError, InputTypeError
 
@@ -29,9 +28,13 @@ def as_number(value: Any, argument: str) -> float:
     """One real number. Infinity passes, NaN does not."""
     if isinstance(value, bool) or not isinstance(value, Real):
         raise InputTypeError(f"{argument} must be a number, not {type(value).__name__}")
-    if np.isnan(float(value)):
+    try:
+        number = float(value)
+    except OverflowError:
+        raise InputError(f"{argument} is too large for a floating-point number") from None
+    if math.isnan(number):
         raise InputError(f"{argument} must be a number, not NaN")
-    return float(value)
+    return number
 
 
 def as_whole_number(value: Any, argument: str) -> int:

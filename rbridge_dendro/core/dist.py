@@ -17,7 +17,6 @@ from rbridge_dendro.core.labels import as_labels, index_of
 from rbridge_dendro.core.numeric import as_floats
 from rbridge_dendro.core.value import Value, same_content
 from rbridge_dendro.errors import InputError
-from rbridge_dendro.runtime.memory import require_memory
 
 _MOST_PRINTED = 10
 
@@ -51,10 +50,9 @@ class Dist(Value, NDArrayOperatorsMixin):
 
     def to_frame(self) -> pd.DataFrame:
         """The labelled square matrix: R's `as.matrix`."""
-        from scipy.spatial.distance import squareform
+        from rbridge_dendro.core.square import to_square
 
-        require_memory(8 * self.size**2, f"the square matrix of {self.size:,} objects")
-        square = squareform(self.values)[: self.size, : self.size]
+        square = to_square(self.values, self.size)
         index = index_of(self.labels, self.size)
         return pd.DataFrame(square, index=index, columns=index, copy=False)
 

@@ -29,4 +29,5 @@ def index_of(labels: pd.Index | None, size: int) -> pd.Index:
 
 def name_of(labels: pd.Index | None, position: int) -> str:
     """How a message refers to one object: its label, or else its 0-based position."""
-    return str(position) if labels is None else repr(str(labels[position]))
+    label = position if labels is None else labels[position]
+    return repr(str(label)) if isinstance(label, str) else str(label)

@@ -75,7 +75,10 @@ def _cell_values(cells: NDArray[Any], where: str, rows: pd.Index | None) -> Floa
     values = np.full(len(cells), np.nan)
     for row, cell in enumerate(cells):
         if isinstance(cell, Real | Decimal | np.bool_):
-            values[row] = float(cell)
+            try:
+                values[row] = float(cell)
+            except OverflowError:
+                raise InputError(f"{where}: row {name_of(rows, row)} is too large") from None
         elif cell is not None and cell is not pd.NA:
             raise InputTypeError(
                 f"{where} is not numeric: row {name_of(rows, row)} holds {cell!r}; "

@@ -11,13 +11,12 @@ from rbridge_dendro.core.condensed import empty_condensed, pair_at, row_bases, s
 from rbridge_dendro.core.dist import Dist
 from rbridge_dendro.core.labels import as_labels, name_of
 from rbridge_dendro.core.numeric import as_floats
+from rbridge_dendro.core.square import lower_triangle
 from rbridge_dendro.errors import InputError, InputTypeError
-from rbridge_dendro.runtime.jit import kernel
 
 # The two triangles may differ by this share of the larger value, or of the largest in the matrix.
 _NOISE_OF_VALUE = 1e-6
 _NOISE_OF_MATRIX = 1e-12
-_TILE = 32
 
 
 def as_dist(m: Any, labels: Iterable[Any] | None = None) -> Dist:
@@ -96,35 +95,13 @@ def _frame_labels(frame: pd.DataFrame) -> pd.Index | None:
 
 def _from_square(square: Floats, labels: pd.Index | None) -> Dist:
     size = len(square)
-    values = empty_condensed(size)
-    bases = row_bases(size)
-    lower_peak, upper_peak, differ = _take_lower(square, values, bases)
-    if lower_peak == 0 and (upper_peak > 0 or np.isnan(values).all()):
-        for row in range(size):
-            values[bases[row] + row + 1 : bases[row] + size] = square[row, row + 1 :]
-    elif differ and upper_peak > 0:
+    values, lower_filled, upper_filled, differ = lower_triangle(square, _NOISE_OF_VALUE)
+    if differ and not lower_filled and (upper_filled or np.isnan(values).all()):
+        for row, base in enumerate(row_bases(size)):
+            values[base + row + 1 : base + size] = square[row, row + 1 :]
+    elif differ and upper_filled:
         _require_symmetry(square, labels)
     return Dist(values, size, labels)
-
-
-@kernel
-def _take_lower(square: Floats, values: Floats, bases: Any) -> tuple[float, float, bool]:
-    """Copy tile by tile. Return each triangle's largest magnitude, and whether they differ."""
-    size = len(square)
-    lower_peak = upper_peak = 0.0
-    differ = False
-    for top in range(0, size, _TILE):
-        for left in range(top, size, _TILE):
-            for i in range(top, min(top + _TILE, size)):
-                for j in range(max(left, i + 1), min(left + _TILE, size)):
-                    lower, upper = square[j, i], square[i, j]
-                    values[bases[i] + j] = lower
-                    differ |= lower != upper
-                    if abs(lower) > lower_peak:
-                        lower_peak = abs(lower)
-                    if abs(upper) > upper_peak:
-                        upper_peak = abs(upper)
-    return lower_peak, upper_peak, differ
 
 
 def _require_symmetry(square: Floats, labels: pd.Index | None) -> None:

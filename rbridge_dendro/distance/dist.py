@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from rbridge_dendro.core.arguments import as_number, match_name
-from rbridge_dendro.core.arrays import Floats, read_only
+from rbridge_dendro.core.arrays import Floats
 from rbridge_dendro.core.condensed import empty_condensed, row_bases, row_blocks
 from rbridge_dendro.core.dist import Dist
 from rbridge_dendro.core.numeric import as_table
@@ -15,6 +15,8 @@ from rbridge_dendro.distance.metrics import BLOCK, METRICS, fill_rows, needs_cou
 from rbridge_dendro.errors import InputError, InputTypeError
 from rbridge_dendro.runtime.jit import Variant, variant
 from rbridge_dendro.runtime.threads import run_tasks
+
+_ROWS_PER_TILE = 32
 
 
 class Observations(NamedTuple):
@@ -62,12 +64,25 @@ def condensed_distances(data: Observations) -> Floats:
     """A new, writable vector of all distances."""
     n, width = data.rows.shape
     values, bases = empty_condensed(n), row_bases(n)
-    columns = read_only(np.ascontiguousarray(data.rows.T))
+    columns = _transposed(data.rows)
     measure = data.measure
 
     def fill(block: tuple[int, int]) -> None:
-        fill_rows(*measure, data.rows, columns, *block, bases, values, np.empty(BLOCK))
+        fill_rows(
+            *measure, data.rows, columns, *block, bases, values, np.empty((_ROWS_PER_TILE, BLOCK))
+        )
 
     cost = 1 + width * (4 if data.p else 0.05)
     run_tasks(fill, row_blocks(n, cost), "dist")
     return values
+
+
+def _transposed(rows: Floats) -> Floats:
+    columns = np.empty(rows.shape[::-1])
+    step = max(8, 2**18 // len(rows))
+
+    def copy(left: int) -> None:
+        columns[left : left + step] = rows[:, left : left + step].T
+
+    run_tasks(copy, range(0, len(columns), step), "dist: reading")
+    return columns

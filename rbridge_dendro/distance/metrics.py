@@ -15,7 +15,14 @@ from rbridge_dendro.runtime.jit import Variant, helper, kernel
 METRICS = ("euclidean", "maximum", "manhattan", "canberra", "binary", "minkowski")
 EUCLIDEAN, MAXIMUM, MANHATTAN, CANBERRA, BINARY, MINKOWSKI = range(len(METRICS))
 BLOCK = 512
+_TILE_COLUMNS = 64
 _SMALLEST_NORMAL = sys.float_info.min
+
+
+@helper
+def _power(x: float, p: float) -> float:
+    """R's `^`."""
+    return x if p == 1 else x * x if p == 2 else float(x**p)
 
 
 @helper
@@ -33,7 +40,7 @@ def _add_column(
     if metric == EUCLIDEAN:
         term = (x - y) * (x - y)
     elif metric == MINKOWSKI:
-        term = gap * gap if p == 2 else gap**p
+        term = _power(gap, p)
     elif metric == CANBERRA:
         size = abs(x) + abs(y)
         term = gap / size
@@ -57,8 +64,48 @@ def _finish(metric: int, counted: bool, p: float, total: float, used: float, wid
     if metric == EUCLIDEAN:
         return math.sqrt(total)
     if metric == MINKOWSKI:
-        return total * total if p == 0.5 else float(total ** (1.0 / p))
+        return _power(total, 1.0 / p)
     return total
+
+
+@helper
+def _add_columns(
+    metric: Variant,
+    counted: Variant,
+    p: float,
+    point: Floats,
+    columns: Floats,
+    start: int,
+    out: Floats,
+    used: Floats,
+    first: int,
+    stop: int,
+) -> None:
+    """Take the sums in `out` through the columns `first..stop`, and finish them after the last."""
+    code, counts, width = len(metric), len(counted) > 0, len(point)
+    for j in range(0 if first else len(out)):
+        out[j] = 0.0
+        if counts:
+            used[j] = -1.0 if code == BINARY else 0.0
+    for c in range(first, stop - 3, 4):
+        x0, x1, x2, x3 = point[c], point[c + 1], point[c + 2], point[c + 3]
+        y0, y1 = columns[c][start:], columns[c + 1][start:]
+        y2, y3 = columns[c + 2][start:], columns[c + 3][start:]
+        for j in range(len(out)):
+            total, count = _add_column(code, counts, p, x0, y0[j], out[j], used[j])
+            total, count = _add_column(code, counts, p, x1, y1[j], total, count)
+            total, count = _add_column(code, counts, p, x2, y2[j], total, count)
+            out[j], count = _add_column(code, counts, p, x3, y3[j], total, count)
+            if counts:
+                used[j] = count
+    for c in range(stop - (stop - first) % 4, stop):
+        x0, y0 = point[c], columns[c][start:]
+        for j in range(len(out)):
+            out[j], count = _add_column(code, counts, p, x0, y0[j], out[j], used[j])
+            if counts:
+                used[j] = count
+    for j in range(len(out) if stop == width else 0):
+        out[j] = _finish(code, counts, p, out[j], used[j], width)
 
 
 @helper
@@ -73,30 +120,7 @@ def distances_from(
     used: Floats,
 ) -> None:
     """Write the distances from `point` to the objects from `start` on. `columns` is transposed."""
-    code, counts, width = len(metric), len(counted) > 0, len(point)
-    for j in range(len(out)):
-        out[j] = 0.0
-        if counts:
-            used[j] = -1.0 if code == BINARY else 0.0
-    for c in range(0, width - 3, 4):
-        x0, x1, x2, x3 = point[c], point[c + 1], point[c + 2], point[c + 3]
-        y0, y1 = columns[c][start:], columns[c + 1][start:]
-        y2, y3 = columns[c + 2][start:], columns[c + 3][start:]
-        for j in range(len(out)):
-            total, count = _add_column(code, counts, p, x0, y0[j], out[j], used[j])
-            total, count = _add_column(code, counts, p, x1, y1[j], total, count)
-            total, count = _add_column(code, counts, p, x2, y2[j], total, count)
-            out[j], count = _add_column(code, counts, p, x3, y3[j], total, count)
-            if counts:
-                used[j] = count
-    for c in range(width - width % 4, width):
-        x0, y0 = point[c], columns[c][start:]
-        for j in range(len(out)):
-            out[j], count = _add_column(code, counts, p, x0, y0[j], out[j], used[j])
-            if counts:
-                used[j] = count
-    for j in range(len(out)):
-        out[j] = _finish(code, counts, p, out[j], used[j], width)
+    _add_columns(metric, counted, p, point, columns, start, out, used, np.int64(0), len(point))
 
 
 @kernel
@@ -112,14 +136,19 @@ def fill_rows(
     values: Floats,
     used: Floats,
 ) -> None:
-    """Fill the condensed rows `first..stop`, a cache-sized block of partners at a time."""
-    n = len(rows)
+    """Fill the condensed rows `first..stop`. Each tile of `columns` serves many while in cache."""
+    n, width = rows.shape
     for left in range(first - first % BLOCK, n, BLOCK):
         right = min(left + BLOCK, n)
-        for i in range(first, min(stop, right - 1)):
-            start = max(left, i + 1)
-            out = values[bases[i] + start : bases[i] + right]
-            distances_from(metric, counted, p, rows[i], columns, start, out, used)
+        for top in range(first, stop, len(used)):
+            for c in range(0, width, _TILE_COLUMNS):
+                last = min(c + _TILE_COLUMNS, width)
+                for i in range(top, min(top + len(used), stop, right - 1)):
+                    start = max(left, i + 1)
+                    out = values[bases[i] + start : bases[i] + right]
+                    _add_columns(
+                        metric, counted, p, rows[i], columns, start, out, used[i - top], c, last
+                    )
 
 
 def needs_counts(metric: int, rows: Floats) -> bool:

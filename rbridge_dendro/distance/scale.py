@@ -5,11 +5,10 @@ from typing import Any, overload
 import numpy as np
 import pandas as pd
 
-from rbridge_dendro.core.arrays import Bools, Floats
+from rbridge_dendro.core.arrays import Floats, read_only
 from rbridge_dendro.core.numeric import as_floats, as_table
+from rbridge_dendro.distance.extended import add_columns, divide
 from rbridge_dendro.errors import InputError
-
-_CELLS_PER_CHUNK = 2**15
 
 
 @overload
@@ -53,8 +52,17 @@ def _centers(values: Floats, x: Any, center: Any) -> Floats | None:
         return _per_column(center, x, values.shape[1], "center")
     if not center:
         return None
-    missing = np.isnan(values)
-    return np.asarray(_extended_sums(values, missing) / _counts(missing), np.float64)
+    means = _means(values)
+    overflowed = ~np.isfinite(means)  # R's extended sums have a wider range, too.
+    if overflowed.any():
+        means[overflowed] = _means(values * 2.0**-64)[overflowed] * 2.0**64
+    return means
+
+
+def _means(values: Floats) -> Floats:
+    highs, lows, counts = _sums(values, square=False)
+    divide(highs, lows, counts)
+    return highs
 
 
 def _spreads(values: Floats, x: Any, scale: Any) -> Floats | None:
@@ -62,26 +70,14 @@ def _spreads(values: Floats, x: Any, scale: Any) -> Floats | None:
         return _per_column(scale, x, values.shape[1], "scale")
     if not scale:
         return None
-    missing = np.isnan(values)
-    squares = _extended_sums(values * values, missing).astype(np.float64)
-    return np.asarray(np.sqrt(squares / np.maximum(1, _counts(missing) - 1)))
+    squares, _, counts = _sums(values, square=True)
+    return np.sqrt(squares / np.maximum(1, counts - 1))
 
 
-def _counts(missing: Bools) -> Any:
-    return len(missing) - (missing.sum(axis=0) if missing.any() else 0)
-
-
-def _extended_sums(values: Floats, missing: Bools) -> Any:
-    """Column sums from top to bottom in extended precision. `sum` would add pairwise."""
-    if missing.any():
-        values = np.where(missing, 0.0, values)
-    totals = np.zeros(values.shape[1], np.longdouble)
-    step = max(1, _CELLS_PER_CHUNK // max(1, values.shape[1]))
-    for start in range(0, len(values), step):
-        chunk = values[start : start + step].astype(np.longdouble)
-        chunk[0] += totals
-        totals = np.cumsum(chunk, axis=0, out=chunk)[-1]
-    return totals
+def _sums(values: Floats, square: bool) -> tuple[Floats, Floats, Floats]:
+    highs, lows, counts = np.zeros((3, values.shape[1]))
+    add_columns(read_only(values), square, highs, lows, counts)
+    return highs, lows, counts
 
 
 def _per_column(given: Any, x: Any, n_columns: int, argument: str) -> Floats:

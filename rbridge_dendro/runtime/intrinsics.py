@@ -38,6 +38,15 @@ def _smaller(_: Any, x: Any, y: Any) -> Any:
     return types.float64(types.float64, types.float64), generate
 
 
+def _multiply_add(_: Any, x: Any, y: Any, z: Any) -> Any:
+    """`multiply_add(x, y, z)`: `x * y + z` with a single rounding."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.fma(*arguments)
+
+    return types.float64(types.float64, types.float64, types.float64), generate
+
+
 def _observe(_: Any, array: Any, index: Any) -> Any:
     """`observe(array, index)`: read an int64, and all that was written before its `publish`."""
 
@@ -69,6 +78,7 @@ def _exchange_if(_: Any, array: Any, index: Any, old: Any, new: Any) -> Any:
 
 prefetch = intrinsic(_prefetch)
 smaller = intrinsic(_smaller)
+multiply_add = intrinsic(_multiply_add)
 observe = intrinsic(_observe)
 publish = intrinsic(_publish)
 exchange_if = intrinsic(_exchange_if)

@@ -40,7 +40,8 @@ def helper(function: Function) -> Function:
 
     Leaving out the Python wrapper and reference counts makes it quicker to compile and to call.
     """
-    return cast(Function, numba.njit(no_cpython_wrapper=True, _nrt=False, **_OPTIONS)(function))
+    compile_ = numba.njit(no_cpython_wrapper=True, _nrt=False, forceinline=True, **_OPTIONS)
+    return cast(Function, compile_(function))
 
 
 def variant(code: int) -> Variant:

@@ -33,21 +33,29 @@ def _among(tree: Tree, leaves: Ints) -> Dist:
     values, bases = empty_condensed(n), row_bases(n)
     places = layout.start[leaves].astype(np.uint32)
 
-    def fill(rows: tuple[int, int]) -> None:
-        _fill_rows(layout, tree.node_heights, leaves, places, *rows, np.empty(n), bases, values)
+    row_at = np.argsort(places)
+
+    def fill(span: tuple[int, int]) -> None:
+        _fill_rows(layout, tree.node_heights, row_at, places, *span, np.empty(n), bases, values)
 
     run_tasks(fill, row_blocks(n), "cophenetic")
     return Dist(values, n, None if tree.labels is None else tree.labels[leaves])
 
 
 @helper
-def meeting_heights(layout: Layout, heights: Floats, leaf: int, by_place: Floats) -> None:
-    """Write the height at which `leaf` meets the leaf at each other position of the walk."""
+def meeting_heights(
+    layout: Layout, heights: Floats, leaf: int, by_place: Floats, follows: bool = False
+) -> None:
+    """Write the height at which `leaf` meets the leaf at each other position of the walk.
+
+    With `follows`, `by_place` holds the result for the leaf on the left, and only what differs
+    is written. Going from leaf to leaf so spares deep trees a climb to the root for each.
+    """
     n = len(by_place)
     low = layout.start[leaf]
     high = low + 1
     node = layout.parent[leaf]
-    while node >= 0:
+    while node >= 0 and not (follows and low < layout.start[leaf]):
         start, height = layout.start[node], heights[node - n]
         stop = start + layout.size[node]
         for place in range(np.uint64(start), np.uint64(low)):
@@ -61,7 +69,7 @@ def meeting_heights(layout: Layout, heights: Floats, leaf: int, by_place: Floats
 def _fill_rows(
     layout: Layout,
     heights: Floats,
-    leaves: Ints,
+    row_at: Ints,
     places: Any,
     first: int,
     stop: int,
@@ -69,9 +77,10 @@ def _fill_rows(
     bases: Ints,
     values: Floats,
 ) -> None:
-    n = len(leaves)
-    for i in range(first, stop):
-        meeting_heights(layout, heights, leaves[i], by_place)
+    n = len(places)
+    for place in range(first, stop):
+        meeting_heights(layout, heights, layout.leaves[place], by_place, place > first)
+        i = row_at[place]
         row, later = values[bases[i] + i + 1 : bases[i] + n], places[i + 1 :]
         for j in range(len(row)):
             row[j] = by_place[later[j]]

@@ -31,7 +31,7 @@ def test_small_tables(shape, method):
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("values", [[1, 2, 3, 4], [0.1, 0.7, 0.7000000000000001], [-1, -0.0, 0, 8]])
 def test_dissimilarities_of_few_values(method, values):
-    """These make the remembered neighbour differ from the lowest one, which late scans must mimic."""
+    """Here the remembered neighbour is often not the lowest, which late scans must mimic."""
     rng = np.random.default_rng(0)
     for n in rng.integers(4, 22, 60):
         d = rng.choice(values, n * (n - 1) // 2, p=rng.dirichlet(np.ones(len(values))))
