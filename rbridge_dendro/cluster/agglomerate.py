@@ -16,9 +16,9 @@ from rbridge_dendro.runtime.progress import progress
 from rbridge_dendro.runtime.threads import run_tasks, thread_count
 
 _UPDATES_PER_BATCH = 20_000_000
-_CLUSTERS_PER_THREAD = 800
+_CLUSTERS_PER_THREAD = 1400
 # Packing out the dead slots shortens every row, and at last brings the matrix into the cache.
-_PACK_AT_SHARE = 0.5
+_PACK_AT_SHARE = 0.7
 _PACK_FROM = 512
 _OVERFLOW = "{} holds values so large that the linkage formula overflows; scale them down"
 
@@ -60,7 +60,7 @@ def agglomerate(
 def _all_alive(work: Floats, sizes: Floats, nearest: Ints, gaps: Floats) -> Clusters:
     n = len(sizes)
     alive, living = np.ones(n, np.bool_), np.arange(n, dtype=np.uint32)
-    return Clusters(work, row_bases(n), sizes, nearest, gaps, alive, living)
+    return Clusters(work, row_bases(n), sizes, nearest, gaps, gaps.copy(), alive, living)
 
 
 def _fuse_batch(formula: Variant, c: Clusters, count: int, pairs: Ints, heights: Floats) -> bool:

@@ -17,14 +17,12 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rbridge_dendro.cluster.formulas import fused_distance
-from rbridge_dendro.cluster.scan import first_minimum
+from rbridge_dendro.cluster.scan import drop_at, first_minimum, prefetch_ahead, rank_of
 from rbridge_dendro.core.arrays import Bools, Floats, Ints
-from rbridge_dendro.runtime.intrinsics import exchange_if, observe, prefetch, publish
+from rbridge_dendro.runtime.intrinsics import exchange_if, observe, publish
 from rbridge_dendro.runtime.jit import Variant, helper, kernel
 
 STALE = -1
-# Each row of a column lies in another cache line; this many are kept in flight.
-_AHEAD = 64
 
 # Threads share each fusion's updates through a board, with a row (two cache lines) for each part.
 BOARD_WIDTH = 16
@@ -42,6 +40,7 @@ class Clusters(NamedTuple):
     sizes: Floats
     nearest: Ints
     gaps: Floats
+    seconds: Floats  # at least the gap, and at most the distance to any but the nearest
     alive: Bools
     living: Any  # the live slots in ascending order, as uint32, and then leftovers
 
@@ -70,6 +69,18 @@ def _scan(c: Clusters, k: int) -> None:
     c.nearest[k], c.gaps[k] = first_minimum(
         c.distances, c.bases[k], c.alive, k + 1, len(c.bases), c.gaps[k]
     )
+    c.seconds[k] = c.gaps[k]
+
+
+@helper
+def _scan_twice(c: Clusters, k: int) -> None:
+    """Find the second nearest too, so that a cluster that follows a moving hub stays fresh."""
+    _scan(c, k)
+    second, edge = math.inf, c.nearest[k]
+    for start, stop in ((k + 1, max(edge, k + 1)), (max(edge, k) + 1, len(c.bases))):
+        found = first_minimum(c.distances, c.bases[k], c.alive, start, stop, c.gaps[k])
+        second = min(second, found[1])
+    c.seconds[k] = second
 
 
 @helper
@@ -85,38 +96,33 @@ def _update(method: Variant, c: Clusters, job: Ints, part: int, parts: int) -> N
     e, p, q, row_a, row_b = gaps[a], sizes[a], sizes[b], bases[a], bases[b]
 
     start, stop = _share(0, job[_AT_A], part, parts)
-    slots = c.living[start:stop]
-    for at in range(-min(_AHEAD // 2, len(slots)), len(slots)):
-        ahead = at + min(_AHEAD // 2, len(slots))
-        if ahead < len(slots):
-            prefetch(d, bases[slots[np.uint64(ahead)]] + a)
-            prefetch(d, bases[slots[np.uint64(ahead)]] + b)
-        if at < 0:
-            continue
+    slots, seconds = c.living[start:stop], c.seconds
+    for at in range(len(slots)):
+        prefetch_ahead(d, bases, slots, at, a)
+        prefetch_ahead(d, bases, slots, at, b)
         k = slots[at]
         to_a = np.uint64(bases[k] + a)
         x, y = d[to_a], d[np.uint64(bases[k] + b)]
         new = fused_distance(len(method), x, y, e, p, q, sizes[k])
-        if (nearest[k] == STALE) & (new < x) & (new <= y) & (new >= gaps[k]):
-            _scan(c, np.int64(k))
+        if (new < x) & (new <= y) & (nearest[k] == STALE) and new >= gaps[k]:
+            _scan_twice(c, np.int64(k))
         d[to_a] = new
-        if new < gaps[k]:
-            nearest[k], gaps[k] = a, new
-        elif (nearest[k] == a) | (nearest[k] == b):
-            nearest[k] = STALE
+        if nearest[k] == a or nearest[k] == b:
+            nearest[k], gaps[k] = (a, new) if new < seconds[k] else (STALE, seconds[k])
+        elif new < seconds[k]:
+            seconds[k] = max(new, gaps[k])
+            if new < gaps[k]:
+                nearest[k], gaps[k] = a, new
 
     start, stop = _share(job[_AT_A] + 1, job[_AT_B], part, parts)
     slots = c.living[start:stop]
-    for at in range(min(_AHEAD, len(slots))):
-        prefetch(d, bases[slots[at]] + b)
     for at in range(len(slots)):
-        if at + _AHEAD < len(slots):
-            prefetch(d, bases[slots[at + _AHEAD]] + b)
+        prefetch_ahead(d, bases, slots, at, b)
         k = slots[at]
         to_a, y = np.uint64(row_a + k), d[np.uint64(bases[k] + b)]
         d[to_a] = fused_distance(len(method), d[to_a], y, e, p, q, sizes[k])
         if nearest[k] == b:
-            nearest[k] = STALE
+            nearest[k], gaps[k] = STALE, seconds[k]
     best, least = first_minimum(
         d, row_a, c.alive, np.int64(c.living[start]), np.int64(c.living[stop]), -math.inf
     )
@@ -161,15 +167,6 @@ def _assist(method: Variant, c: Clusters, job: Ints, part: int, parts: int) -> N
             looks = 0
 
 
-@helper
-def _rank(living: Any, count: int, slot: int) -> int:
-    low, high = 0, count
-    while low < high:
-        middle = (low + high) // 2
-        low, high = (middle + 1, high) if living[middle] < slot else (low, middle)
-    return low
-
-
 @kernel
 def fuse(
     method: Variant, c: Clusters, count: int, pairs: Ints, heights: Floats, board: Ints, part: int
@@ -191,7 +188,7 @@ def fuse(
             _scan(c, a)
             continue
         job[_A], job[_B] = a, b
-        job[_AT_A], job[_AT_B] = _rank(c.living, count, a), _rank(c.living, count, b)
+        job[_AT_A], job[_AT_B] = rank_of(c.living, count, a), rank_of(c.living, count, b)
         _update_together(method, c, board)
 
         best, least = STALE, math.inf
@@ -200,13 +197,11 @@ def fuse(
             value = c.distances[c.bases[a] + k] if k >= 0 else math.inf
             if value < least or (value == least and k < best):
                 best, least = k, value
-        c.nearest[a], c.gaps[a] = best, least
+        c.nearest[a], c.gaps[a], c.seconds[a] = best, least, least
         c.sizes[a] += c.sizes[b]
         c.alive[b] = False
+        drop_at(c.living, count, job[_AT_B])
         count -= 1
-        rest = c.living[job[_AT_B] : count + 1]
-        for at in range(len(rest) - 1):
-            rest[at] = rest[at + 1]
         pairs[step, 0], pairs[step, 1], heights[step] = a, b, gap
         step += 1
     for other in range(1, len(board)):

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from rbridge_dendro.cluster.agglomerate import agglomerate
-from rbridge_dendro.cluster.formulas import METHODS, SINGLE
+from rbridge_dendro.cluster.formulas import METHODS
+from rbridge_dendro.cluster.single import single_linkage
 from rbridge_dendro.core.arguments import match_name
 from rbridge_dendro.core.arrays import Floats
 from rbridge_dendro.core.condensed import empty_condensed
@@ -16,9 +17,6 @@ from rbridge_dendro.core.numeric import as_floats
 from rbridge_dendro.distance.as_dist import given_dist, require_two_objects
 from rbridge_dendro.distance.dist import condensed_distances, observations
 from rbridge_dendro.errors import InputError
-
-# Up to here the distances take 4 MB, and holding them is quicker than a spanning tree.
-_FEW_POINTS = 1000
 
 
 def hclust(d: Any, method: str = "complete", members: Any = None) -> Hclust:
@@ -31,7 +29,10 @@ def hclust(d: Any, method: str = "complete", members: Any = None) -> Hclust:
     method = method_name(method)
     d = given_dist(d)
     sizes = _sizes(members, d.size)
-    pairs, heights = agglomerate(d, METHODS.index(method), sizes, empty_condensed(d.size), "d")
+    if method == "single":
+        pairs, heights = single_linkage(d)
+    else:
+        pairs, heights = agglomerate(d, METHODS.index(method), sizes, empty_condensed(d.size), "d")
     return Hclust.from_joins(
         pairs[:, 0], pairs[:, 1], heights, labels=d.labels, method=method, dist_method=d.method
     )
@@ -48,9 +49,7 @@ def hclust_points(
     data = observations(x, metric, p, "metric")
     n, code = len(data.rows), METHODS.index(method)
     require_two_objects(n, "x")
-    if code == SINGLE and n > _FEW_POINTS:
-        from rbridge_dendro.cluster.single import single_linkage
-
+    if method == "single":
         pairs, heights = single_linkage(data)
     else:
         work = condensed_distances(data)

@@ -1,13 +1,20 @@
-"""Single linkage from points, through a minimum spanning tree and with no distance matrix."""
+"""Single linkage through a minimum spanning tree, with no working copy of the distances.
+
+Prim's algorithm visits each cluster's members one after another. So the path in the order of the
+visits, with each step as high as the edge that was taken, has the same clusters as the tree.
+"""
 
 import math
+from typing import Any
 
 import numpy as np
 
-from rbridge_dendro.cluster.scan import first_minimum
+from rbridge_dendro.cluster.scan import drop_at, first_minimum, prefetch_ahead, rank_of
 from rbridge_dendro.cluster.single_ties import Pool, drop_from_pool, new_pool, order_ties
-from rbridge_dendro.core.arrays import Floats, Ints
-from rbridge_dendro.distance.as_dist import unusable_distance
+from rbridge_dendro.core.arrays import Bools, Floats, Ints
+from rbridge_dendro.core.condensed import row_bases
+from rbridge_dendro.core.dist import Dist
+from rbridge_dendro.distance.as_dist import require_finite, unusable_distance
 from rbridge_dendro.distance.dist import Observations
 from rbridge_dendro.distance.metrics import BLOCK, distances_from
 from rbridge_dendro.runtime.intrinsics import observe, publish
@@ -15,11 +22,21 @@ from rbridge_dendro.runtime.jit import Variant, kernel
 from rbridge_dendro.runtime.threads import DONE, STOP, run_watched
 
 
-def single_linkage(data: Observations) -> tuple[Ints, Floats]:
+def single_linkage(source: Observations | Dist) -> tuple[Ints, Floats]:
     """A member of each of the two clusters of each fusion, and its height, in R's order."""
-    pairs, heights = _search_by_space(data) if _space_helps(data) else _compare_all_pairs(data)
+    if isinstance(source, Dist):
+        pairs, heights = _sorted_path(*_visit_stored(source))
+    elif _space_helps(source):
+        pairs, heights = _search_by_space(source)
+    else:
+        pairs, heights = _sorted_path(*_visit_points(source))
     tied = (heights[1:] == heights[:-1]).any()
-    return order_ties(data, pairs, heights) if tied else pairs, heights
+    return order_ties(source, pairs, heights) if tied else pairs, heights
+
+
+def _sorted_path(visits: Ints, heights: Floats) -> tuple[Ints, Floats]:
+    by_height = np.argsort(heights)
+    return visits[by_height[:, np.newaxis] + (0, 1)], heights[by_height]
 
 
 def _space_helps(data: Observations) -> bool:
@@ -34,32 +51,78 @@ def _space_helps(data: Observations) -> bool:
 def _search_by_space(data: Observations) -> tuple[Ints, Floats]:
     from rbridge_dendro.spatial.spanning_tree import spanning_tree
 
-    first, second, heights = spanning_tree(data.rows, np.zeros(len(data.rows)))
+    first, second, heights = spanning_tree(data.rows)
     return np.column_stack([first, second]), heights
 
 
-def _compare_all_pairs(data: Observations) -> tuple[Ints, Floats]:
+def _visit_stored(d: Dist) -> tuple[Ints, Floats]:
+    n = d.size
+    visits, heights = np.zeros(n, np.int64), np.empty(n - 1)
+    state = np.full(n, np.inf), np.ones(n, np.bool_), np.arange(n, dtype=np.uint32)
+    arguments = d.values, row_bases(n), *state, visits, heights
+    if not run_watched(lambda signals: _prim_stored(*arguments, signals), n, n * n, "hclust"):
+        require_finite(d)
+    return visits, heights
+
+
+def _visit_points(data: Observations) -> tuple[Ints, Floats]:
     n = len(data.rows)
-    pool, gaps, nearest = new_pool(data.rows), np.full(n, np.inf), np.zeros(n, np.int64)
-    pairs, heights = np.empty((n - 1, 2), np.int64), np.empty(n - 1)
-    arguments = *data.measure, data.rows, pool, gaps, nearest, pairs, heights
-    made = run_watched(lambda signals: _grow(*arguments, signals), n, "hclust")
+    visits, heights = np.zeros(n, np.int64), np.empty(n - 1)
+    pool = new_pool(n, data.rows.T.copy())
+    arguments = *data.measure, data.rows, pool, np.full(n, np.inf), visits, heights
+    made = run_watched(
+        lambda signals: _prim_points(*arguments, signals), n, n * data.rows.size, "hclust"
+    )
     if made < n - 1:
-        raise unusable_distance(heights[made], tuple(pairs[made]), data.labels, "x")
-    by_height = np.argsort(heights)
-    return pairs[by_height], heights[by_height]
+        raise unusable_distance(heights[made], (visits[made], visits[made + 1]), data.labels, "x")
+    return visits, heights
 
 
 @kernel
-def _grow(
+def _prim_stored(
+    d: Floats,
+    bases: Ints,
+    gaps: Floats,
+    waiting: Bools,
+    queue: Any,
+    visits: Ints,
+    heights: Floats,
+    signals: Ints,
+) -> bool:
+    """Prim's algorithm on a condensed vector. False means that a value is not finite."""
+    n, zero = len(bases), np.int64(0)
+    for step in range(n):
+        publish(signals, DONE, step)
+        point, finite = visits[step], True
+        row, later_gaps = d[bases[point] + point + 1 : bases[point] + n], gaps[point + 1 :]
+        for j in range(len(row)):
+            finite &= abs(row[j]) < math.inf
+            later_gaps[j] = row[j] if row[j] < later_gaps[j] else later_gaps[j]
+        if step == n - 1 or not finite or observe(signals, STOP):
+            return finite
+        earlier = queue[: rank_of(queue, n - step, point)]
+        for at in range(len(earlier)):
+            prefetch_ahead(d, bases, earlier, at, point)
+            k = earlier[at]
+            value = d[np.uint64(bases[k] + point)]
+            gaps[k] = value if value < gaps[k] else gaps[k]
+        waiting[point] = False
+        drop_at(queue, n - step, len(earlier))
+        visits[step + 1], heights[step] = first_minimum(gaps, zero, waiting, zero, n, -math.inf)
+        if visits[step + 1] < 0:
+            break
+    return False
+
+
+@kernel
+def _prim_points(
     metric: Variant,
     counted: Variant,
     p: float,
     rows: Floats,
     pool: Pool,
     gaps: Floats,
-    nearest: Ints,
-    pairs: Ints,
+    visits: Ints,
     heights: Floats,
     signals: Ints,
 ) -> int:
@@ -71,22 +134,20 @@ def _grow(
             return step
         point, count = pool.points[at], len(heights) - step
         drop_from_pool(pool, at, count)
-        gaps[at], nearest[at] = gaps[count], nearest[count]
+        gaps[at] = gaps[count]
         for left in range(0, count, BLOCK):
             out = pool.distances[: min(BLOCK, count - left)]
             distances_from(metric, counted, p, rows[point], pool.columns, left, out, pool.used)
-            block_gaps, block_nearest, finite = gaps[left:], nearest[left:], True
+            block_gaps, finite = gaps[left:], True
             for j in range(len(out)):
                 finite &= out[j] < math.inf
-                if out[j] < block_gaps[j]:
-                    block_gaps[j], block_nearest[j] = out[j], point
+                block_gaps[j] = out[j] if out[j] < block_gaps[j] else block_gaps[j]
             for j in range(0 if finite else len(out)):
                 if not out[j] < math.inf:
-                    pairs[step, 0], pairs[step, 1] = point, pool.points[left + j]
-                    heights[step] = out[j]
+                    visits[step + 1], heights[step] = pool.points[left + j], out[j]
                     return step
         at, heights[step] = first_minimum(
             gaps, np.int64(0), pool.alive, np.int64(0), count, -math.inf
         )
-        pairs[step, 0], pairs[step, 1] = nearest[at], pool.points[at]
+        visits[step + 1] = pool.points[at]
     return len(heights)

@@ -13,14 +13,17 @@ import numpy as np
 
 from rbridge_dendro.cluster.scan import first_minimum
 from rbridge_dendro.core.arrays import Bools, Floats, Ints
+from rbridge_dendro.core.dist import Dist
 from rbridge_dendro.core.hclust import Hclust
 from rbridge_dendro.distance.dist import Observations
-from rbridge_dendro.distance.metrics import BLOCK, distances_from
-from rbridge_dendro.runtime.intrinsics import observe, publish
-from rbridge_dendro.runtime.jit import Variant, helper, kernel
+from rbridge_dendro.distance.metrics import BLOCK, METRICS, distances_from
+from rbridge_dendro.runtime.intrinsics import observe, prefetch, publish
+from rbridge_dendro.runtime.jit import Variant, helper, kernel, variant
 from rbridge_dendro.runtime.threads import DONE, STOP, run_watched
 
 _APART, _IN_TOUCH, _TAKEN = range(3)
+# In place of a metric: the one row of `rows` is a condensed vector.
+_STORED = len(METRICS)
 
 
 class Pool(NamedTuple):
@@ -55,9 +58,9 @@ class _History(NamedTuple):
     marks: Ints
 
 
-def new_pool(rows: Floats) -> Pool:
-    scratch, alive = np.empty((2, BLOCK)), np.ones(max(BLOCK, len(rows)), np.bool_)
-    return Pool(np.arange(len(rows)), rows.T.copy(), scratch[0], scratch[1], alive)
+def new_pool(n: int, columns: Floats) -> Pool:
+    scratch, alive = np.empty((2, BLOCK)), np.ones(max(BLOCK, n), np.bool_)
+    return Pool(np.arange(n), columns, scratch[0], scratch[1], alive)
 
 
 @helper
@@ -67,13 +70,23 @@ def drop_from_pool(pool: Pool, at: int, last: int) -> None:
         pool.columns[c, at] = pool.columns[c, last]
 
 
-def order_ties(data: Observations, edges: Ints, heights: Floats) -> Ints:
+def order_ties(source: Observations | Dist, edges: Ints, heights: Floats) -> Ints:
     """R's fusions, given a spanning tree sorted by height."""
-    n = len(data.rows)
+    n = len(heights) + 1
+    if isinstance(source, Dist):
+        measure, rows = (variant(_STORED), variant(False), 0.0), source.values[np.newaxis]
+        pool = new_pool(n, np.empty((0, n)))
+    else:
+        measure, rows, pool = source.measure, source.rows, new_pool(n, source.rows.T.copy())
     groups = _groups(Hclust.from_joins(edges[:, 0], edges[:, 1], heights))
     history = _History(np.empty((n - 1, 2), np.int64), np.full(n, -1), np.arange(n), np.full(n, -1))
-    arguments = *data.measure, data.rows, new_pool(data.rows), groups, history
-    run_watched(lambda signals: _fuse_groups(*arguments, signals), n, "hclust: ties")
+    arguments = *measure, rows, pool, groups, history
+    run_watched(
+        lambda signals: _fuse_groups(*arguments, signals),
+        n,
+        n * n * (1 + len(pool.columns)),
+        "hclust: ties",
+    )
     return history.pairs
 
 
@@ -135,10 +148,26 @@ def _fill_pool(pool: Pool, rows: Floats, g: _Groups, first: int, stop: int) -> i
     for cluster in range(first, stop):
         for point in g.walk[g.start[cluster] : g.start[cluster] + g.size[cluster]]:
             g.cluster_of[point], pool.points[count] = cluster, point
-            for c in range(rows.shape[1]):
+            for c in range(len(pool.columns)):
                 pool.columns[c, count] = rows[point, c]
             count += 1
     return count
+
+
+@helper
+def _position(n: int, i: int, j: int) -> int:
+    low = min(i, j)
+    return low * (2 * n - low - 3) // 2 - 1 + max(i, j)
+
+
+@helper
+def _look_up(values: Floats, n: int, point: int, others: Ints, out: Floats) -> None:
+    for j in range(len(out)):
+        prefetch(values, _position(n, point, others[j]))
+    for j in range(len(out)):
+        out[j] = (
+            -math.inf if others[j] == point else values[np.uint64(_position(n, point, others[j]))]
+        )
 
 
 @helper
@@ -187,9 +216,12 @@ def _fuse_groups(
                     return
                 for left in range((count - 1) // BLOCK * BLOCK, -1, -BLOCK):
                     out = pool.distances[: min(BLOCK, count - left)]
-                    distances_from(
-                        metric, counted, p, rows[point], pool.columns, left, out, pool.used
-                    )
+                    if len(metric) == _STORED:
+                        _look_up(rows[0], len(g.walk), point, pool.points[left:], out)
+                    else:
+                        distances_from(
+                            metric, counted, p, rows[point], pool.columns, left, out, pool.used
+                        )
                     count, met, lowest = _draw_touching(pool, g, out, left, count, height)
                     apart, next_lowest = apart - met, min(next_lowest, lowest)
             if pooled and newest == first:

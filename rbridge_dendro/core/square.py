@@ -1,4 +1,4 @@
-"""Between condensed vectors and square matrices, in tiles that keep the transposed side in cache."""
+"""Between condensed vectors and square matrices, in tiles that stay in the cache."""
 
 import numpy as np
 

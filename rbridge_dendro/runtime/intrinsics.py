@@ -1,5 +1,6 @@
 """Processor instructions that Numba has no name for. Only kernels can call these."""
 
+import math
 from typing import Any
 
 from llvmlite import ir
@@ -7,6 +8,7 @@ from numba.core import cgutils, types
 from numba.extending import intrinsic as _intrinsic
 
 intrinsic: Any = _intrinsic
+LANES = 64
 
 
 def _element(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
@@ -36,6 +38,46 @@ def _smaller(_: Any, x: Any, y: Any) -> Any:
         return builder.call(function, arguments, fastmath=("nnan", "nsz"))
 
     return types.float64(types.float64, types.float64), generate
+
+
+def _live_lanes(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    """The `LANES` values from `values[at]`, with infinity for the dead and the first `skip`."""
+    _, at, _, slot, skip = arguments
+
+    def load(which: int, index: Any, kind: Any) -> Any:
+        array = context.make_array(signature.args[which])(context, builder, arguments[which])
+        pointer = ir.VectorType(kind, LANES).as_pointer()
+        return builder.load(builder.bitcast(builder.gep(array.data, [index]), pointer), align=1)
+
+    flags, values = load(2, slot, ir.IntType(8)), load(0, at, ir.DoubleType())
+    alive = builder.icmp_unsigned("!=", flags, flags.type([0] * LANES))
+    wanted = builder.bitcast(builder.shl(skip.type(-1), skip), alive.type)
+    return builder.select(builder.and_(alive, wanted), values, values.type([math.inf] * LANES))
+
+
+def _least_lane(_: Any, values: Any, at: Any, alive: Any, slot: Any, skip: Any) -> Any:
+    """`least_lane(values, at, alive, slot, skip)`: the least of `LANES` values, and its first lane.
+
+    Lane `i` holds `values[at + i]`, and counts if `alive[slot + i]` and `i >= skip`.
+    """
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        lanes = least = _live_lanes(context, builder, signature, arguments)
+
+        def pick(vector: Any, indices: Any) -> Any:
+            mask = ir.VectorType(ir.IntType(32), len(indices))(list(indices))
+            return builder.shuffle_vector(vector, vector, mask)
+
+        while (half := least.type.count // 2) > 0:
+            low, high = pick(least, range(half)), pick(least, range(half, 2 * half))
+            least = builder.select(builder.fcmp_ordered("<", low, high), low, high)
+        equal = builder.fcmp_ordered("==", lanes, pick(least, [0] * LANES))
+        first = builder.cttz(builder.bitcast(equal, ir.IntType(LANES)), ir.IntType(1)(0))
+        value = builder.extract_element(least, ir.IntType(32)(0))
+        return context.make_tuple(builder, signature.return_type, [value, first])
+
+    result = types.Tuple([types.float64, types.int64])
+    return result(values, types.int64, alive, types.int64, types.int64), generate
 
 
 def _multiply_add(_: Any, x: Any, y: Any, z: Any) -> Any:
@@ -78,6 +120,7 @@ def _exchange_if(_: Any, array: Any, index: Any, old: Any, new: Any) -> Any:
 
 prefetch = intrinsic(_prefetch)
 smaller = intrinsic(_smaller)
+least_lane = intrinsic(_least_lane)
 multiply_add = intrinsic(_multiply_add)
 observe = intrinsic(_observe)
 publish = intrinsic(_publish)

@@ -22,6 +22,7 @@ DONE, STOP = range(2)
 THREADS_VARIABLE = "RBRIDGE_DENDRO_THREADS"
 # The kernels wait on memory, which more cores than this do not speed up.
 _DEFAULT_MOST = 8
+_BRIEF = 10**8
 _limit: int | None = None
 
 
@@ -85,13 +86,17 @@ def run_tasks(work: Callable[[Task], Result], tasks: Sequence[Task], title: str)
     return [results[index] for index in range(len(tasks))]
 
 
-def run_watched(work: Callable[[NDArray[np.int64]], Result], total: int, title: str) -> Result:
-    """Run one long kernel that cannot be split into tasks.
+def run_watched(
+    work: Callable[[NDArray[np.int64]], Result], total: int, cost: int, title: str
+) -> Result:
+    """Run one kernel that cannot be split into tasks, and takes about `cost` simple steps.
 
     The kernel gets an array: it should `publish` its progress at DONE, and return as soon as it
     can `observe` a non-zero at STOP, which Ctrl-C sets.
     """
     signals = np.zeros(2, np.int64)
+    if cost < _BRIEF:
+        return work(signals)
     with ThreadPoolExecutor(1) as pool, progress(title, total) as report:
         try:
             future = pool.submit(work, signals)

@@ -9,7 +9,6 @@ from support.tables import SHAPES, table
 
 import rbridge_dendro as rd
 from rbridge_dendro.cluster import agglomerate
-from rbridge_dendro.cluster import hclust as front
 
 
 def assert_is_naive_tree(tree, d, method, members=None):
@@ -64,11 +63,13 @@ def test_points_give_the_tree_of_their_distances(method):
 
 @pytest.mark.parametrize("metric", ["euclidean", "manhattan"])
 @pytest.mark.parametrize("shape", SHAPES)
-def test_single_linkage_without_a_matrix(shape, metric, monkeypatch):
-    monkeypatch.setattr(front, "_FEW_POINTS", 1)
-    for seed, n in enumerate([*range(2, 70), 600, 1500]):
+def test_single_linkage_without_a_matrix(shape, metric):
+    for seed, n in enumerate([*range(2, 50, 3), 400]):
         x = table(shape, n, seed)
-        assert rd.hclust_points(x, "single", metric) == rd.hclust(rd.dist(x, metric), "single")
+        d = rd.dist(x, metric)
+        tree = rd.hclust_points(x, "single", metric)
+        assert tree == rd.hclust(d, "single")
+        assert_is_naive_tree(tree, d, "single")
 
 
 def test_single_linkage_without_a_matrix_on_missing_values():

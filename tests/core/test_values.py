@@ -72,7 +72,7 @@ def test_arithmetic_refuses_other_objects():
 
 def test_summaries_read_like_rs():
     d = rd.dist(pd.Series([0, 1, 3], list("abc")))
-    assert repr(d).split() == ["Dist", "of", "3", "objects,", "euclidean", "a", "b", "b", "1", "c", "3", "2"]
+    assert " ".join(repr(d).split()) == "Dist of 3 objects, euclidean a b b 1 c 3 2"
     assert repr(rd.hclust(d)).splitlines() == [
         "Cluster method   : complete",
         "Distance         : euclidean",
