@@ -13,24 +13,30 @@ from rbridge_dendro.core.numeric import as_floats
 from rbridge_dendro.distance.as_dist import as_dist
 from rbridge_dendro.errors import InputError
 from rbridge_dendro.runtime.jit import kernel
+from rbridge_dendro.trees.convert import as_hclust, ground_level
 
 
 def to_scipy(obj: Any) -> Floats:
     """A tree as a linkage matrix whose `leaves_list` is its `order`; a `Dist` as a vector.
 
-    scipy holds no labels: pass `obj.labels` to it, or back to `from_scipy`.
+    scipy holds no labels: pass `obj.labels` to it, or back to `from_scipy`. Nor does it hold
+    similarities: each becomes its distance below the leaves, which is usually 1 - similarity.
     """
+    if hasattr(obj, "rclass"):  # An object of rpy2, which is imported only if it is in use.
+        from rbridge_dendro.bridge.live import from_r
+
+        obj = from_r(obj)
     if isinstance(obj, Dist):
         return obj.values.copy()
-    tree = as_tree(obj, "obj")
-    assert isinstance(tree, Hclust)
-    if tree.node_heights.min() < -tree.rounding_noise:
+    tree = as_hclust(as_tree(obj, "obj"))
+    heights = ground_level(tree) - tree.node_heights if tree.similarity else tree.node_heights
+    if heights.min() < -tree.rounding_noise:
         raise InputError(
-            f"obj has the negative height {tree.node_heights.min():.7g}, which scipy does not allow"
+            f"obj has the negative height {heights.min():.7g}, which scipy does not allow"
         )
     z = np.empty((tree.n_inner, 4))
     z[:, :2] = _pairs_in_leaf_order(tree)
-    z[:, 2] = np.maximum(tree.node_heights, 0)
+    z[:, 2] = np.maximum(heights, 0)
     z[:, 3] = tree.layout.size[tree.n_leaves :]
     return z
 

@@ -15,7 +15,7 @@ from rbridge_dendro.core.outline import outline
 from rbridge_dendro.core.r_text import format_number
 from rbridge_dendro.core.r_value import plain
 from rbridge_dendro.core.tree import Tree
-from rbridge_dendro.core.walk import OWN_ATTRIBUTES, Columns, Walk, preorder, taken
+from rbridge_dendro.core.walk import OWN_ATTRIBUTES, Columns, Form, Walk, preorder, taken
 from rbridge_dendro.errors import InputError, InputTypeError
 
 
@@ -76,7 +76,7 @@ class Dendrogram(Tree):
         nodes, parents = preorder(self)
         numbered = self.labels is None or (
             self.labels.dtype.kind == "i"
-            and "label" not in self.r_forms
+            and all(form is None or form is Form.ABSENT for form in self.r_forms.get("label", ()))
             and np.array_equal(self.labels, self.leaf_values)
         )
         return Walk(

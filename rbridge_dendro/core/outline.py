@@ -28,14 +28,16 @@ def outline(walk: Walk, max_level: int | None, digits: int) -> str:
     while row < len(parents):
         level, indent = below[parents[row]]
         last = ends[row] == ends[parents[row]]
-        stem = " " if row == 0 else "`" if last else "|"
+        stem = "" if row == 0 else "`" if last else "|"
         start = f"{indent}{f'<{level}>' if level > _MOST_INDENTS else ''}{stem}--"
         height = format_number(heights[row], digits)
         if arity[row]:
             size = f"{arity[row]} branches and {members[row]} members"
             more = " .." if level >= deepest else ""
             lines.append(f"{start}[dendrogram w/ {size} at h = {height}]{more}")
-            deeper = "" if level >= _MOST_INDENTS else "|  " if stem == "|" else "   "
+            deeper = (
+                "" if level >= _MOST_INDENTS else "|  " if stem == "|" else " " * len(stem) + "  "
+            )
             below[row] = level + 1, indent + deeper
         else:
             label = labels[walk.leaves_before[row]]

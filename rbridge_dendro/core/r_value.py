@@ -16,11 +16,12 @@ from rbridge_dendro.runtime.memory import require_memory
 SYMBOL, PAIRLIST, CLOSURE, ENVIRONMENT, PROMISE, CALL, SPECIAL, BUILTIN, CHARS = range(1, 10)
 LOGICAL, INTEGER, DOUBLE, COMPLEX, STRING, DOTS = 10, 13, 14, 15, 16, 17
 LIST, EXPRESSION, BYTECODE, POINTER, WEAK_REFERENCE, RAW, S4 = range(19, 26)
+ALTREP = 238
 
 DTYPES = {LOGICAL: "i4", INTEGER: "i4", DOUBLE: "f8", COMPLEX: "c16", RAW: "u1"}
 # The data of a cell is [tag, head, tail]; for a closure, [environment, arguments, body].
 CELLS = frozenset({PAIRLIST, CLOSURE, PROMISE, CALL, DOTS})
-NESTING = CELLS | {LIST, EXPRESSION, ENVIRONMENT, POINTER}
+NESTING = CELLS | {LIST, EXPRESSION, ENVIRONMENT, POINTER, ALTREP}
 
 NA_INTEGER = -(2**31)
 NA_DOUBLE = float(np.uint64(0x7FF80000000007A2).view(np.float64))
@@ -28,13 +29,27 @@ NA_DOUBLE = float(np.uint64(0x7FF80000000007A2).view(np.float64))
 _SCALAR_KINDS = {bool: LOGICAL, int: INTEGER, float: DOUBLE, str: STRING}
 _KIND_NAMES = {
     **dict.fromkeys((CLOSURE, SPECIAL, BUILTIN), "function"),
-    **{SYMBOL: "name", PAIRLIST: "pairlist", ENVIRONMENT: "environment", PROMISE: "promise"},
-    **{CALL: "call", LOGICAL: "logical", INTEGER: "integer", DOUBLE: "numeric", RAW: "raw"},
-    **{COMPLEX: "complex", STRING: "character", LIST: "list", EXPRESSION: "expression"},
-    **dict.fromkeys((241, 242, 248, 249, 250, 253), "environment"),
+    **dict.fromkeys((ENVIRONMENT, 241, 242, 248, 249, 250, 253), "environment"),
+    0: "NULL",
+    SYMBOL: "name",
+    PAIRLIST: "pairlist",
+    PROMISE: "promise",
+    CALL: "call",
+    LOGICAL: "logical",
+    INTEGER: "integer",
+    DOUBLE: "numeric",
+    COMPLEX: "complex",
+    STRING: "character",
+    LIST: "list",
+    EXPRESSION: "expression",
     POINTER: "externalptr",
+    RAW: "raw",
 }
 _BYTES_PER_ITEM = 64
+
+
+class NativeBytes(bytes):
+    """A string with no declared encoding, which is not valid in the file's."""
 
 
 class RValue:
@@ -42,14 +57,15 @@ class RValue:
 
     The `data` of a vector is any sequence. A compact one, such as a range, stays compact until
     `array` or `items` is asked for. A missing string is None, and one that is not text is bytes.
+    `bits` are R's general-purpose flags, such as the mark of an S4 object.
     """
 
-    __slots__ = ("attributes", "data", "is_s4", "kind")
+    __slots__ = ("attributes", "bits", "data", "kind")
 
     def __init__(
-        self, kind: int, data: Any, attributes: dict[str, Any] | None = None, is_s4: bool = False
+        self, kind: int, data: Any, attributes: dict[str, Any] | None = None, bits: int = 0
     ) -> None:
-        self.kind, self.data, self.is_s4 = kind, data, is_s4
+        self.kind, self.data, self.bits = kind, data, bits
         self.attributes = {} if attributes is None else attributes
 
     @property
@@ -102,7 +118,7 @@ class RValue:
 
 def _relinked(value: RValue, link: Any) -> tuple[Any, ...]:
     data = list(map(link, value.data)) if value.kind in NESTING else value.data
-    return value.kind, data, {k: link(v) for k, v in value.attributes.items()}, value.is_s4
+    return value.kind, data, {k: link(v) for k, v in value.attributes.items()}, value.bits
 
 
 def _from_table(rows: list[tuple[Any, ...]]) -> RValue:
@@ -146,3 +162,9 @@ def _plain(value: Any) -> Steps:
     if value.kind == INTEGER and (levels := value.texts("levels")):
         items = list(map(dict(enumerate(levels, 1)).get, items))
     return items[0] if len(items) == 1 else items
+
+
+def is_na(doubles: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """Which values are R's NA, a NaN with 1954 in its low word."""
+    marked: NDArray[np.bool_] = np.isnan(doubles) & (doubles.view(np.uint64) % 2**32 == 1954)
+    return marked

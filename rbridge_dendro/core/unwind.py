@@ -11,7 +11,7 @@ MOST_LEVELS = 1_000_000
 Steps = Generator[Any, Any, Any]
 
 
-def unwind(steps: Steps) -> Any:
+def unwind(steps: Steps, most_levels: int = MOST_LEVELS) -> Any:
     """Run a generator that writes `(yield f(x))` wherever a function would call `f(x)`."""
     waiting: list[Steps] = []
     result = None
@@ -23,7 +23,7 @@ def unwind(steps: Steps) -> Any:
                 return stop.value
             steps, result = waiting.pop(), stop.value
         else:
-            if len(waiting) > MOST_LEVELS:
-                raise TooLargeError(f"it nests deeper than the limit of {MOST_LEVELS:,} levels")
+            if len(waiting) > most_levels:
+                raise TooLargeError(f"it nests deeper than the limit of {most_levels:,} levels")
             waiting.append(steps)
             steps, result = inner, None

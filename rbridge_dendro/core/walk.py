@@ -118,11 +118,6 @@ def _same_values(first: Any, second: Any) -> bool:
     return True
 
 
-def held(column: NDArray[np.object_]) -> Bools:
-    """Which nodes have the attribute."""
-    return np.array([value is not None for value in column.tolist()], bool)
-
-
 def taken(columns: Columns, rows: Any) -> dict[str, NDArray[np.object_]]:
     """Some rows of each column, less the columns that this leaves empty."""
     parts = {name: read_only(column[rows]) for name, column in columns.items()}

@@ -11,7 +11,7 @@ from rbridge_dendro.core.arguments import as_number, match_name
 from rbridge_dendro.core.arrays import Bools, Ints
 from rbridge_dendro.core.as_tree import as_tree
 from rbridge_dendro.core.dendrogram import Dendrogram
-from rbridge_dendro.core.walk import LEAF_VALUE, Columns, Walk, held
+from rbridge_dendro.core.walk import LEAF_VALUE, Columns, Walk
 from rbridge_dendro.errors import InputError
 from rbridge_dendro.trees.convert import as_dendrogram, ground_level
 from rbridge_dendro.trees.rearrange import with_new_midpoints
@@ -133,7 +133,7 @@ def _following(before: Walk, walk: Walk) -> Walk:
     walk = _with_explicit_labels(walk)
     values = walk.values + before.values.max() + 1
     forms = walk.r_forms
-    if any(LEAF_VALUE in w.r_forms and held(w.r_forms[LEAF_VALUE]).any() for w in (before, walk)):
+    if any(LEAF_VALUE in w.r_forms for w in (before, walk)):
         forms = _set(forms, LEAF_VALUE, walk.is_leaf, values + 1.0)  # Doubles spread, as in R.
     return replace(walk, values=values, r_forms=forms)
 

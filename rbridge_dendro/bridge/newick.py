@@ -1,0 +1,171 @@
+"""Newick text. As in ape, a branch is half as long as the difference in height along it."""
+
+import re
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rbridge_dendro.bridge.r_fields import as_text
+from rbridge_dendro.core.arguments import as_whole_number
+from rbridge_dendro.core.arrays import Floats, Ints, read_only
+from rbridge_dendro.core.dendrogram import Dendrogram
+from rbridge_dendro.core.r_value import plain
+from rbridge_dendro.core.walk import Walk, centred_midpoints, steps_by_height
+from rbridge_dendro.errors import InputError, InputTypeError
+from rbridge_dendro.runtime.jit import kernel
+from rbridge_dendro.trees.convert import as_dendrogram
+
+_QUOTED = r"'(?:[^']|'')*+'"
+_NEEDS_QUOTES = re.compile(r"""[\s()\[\]',:;"]""")
+_COMMENT = re.compile(rf"((?<=[(),])\s*+(?:\[[^\]]*+\]\s*+)*+{_QUOTED})|\[[^\]]*+\]?")
+# A mark, the label and the length that follow it, and whatever else comes before the next mark.
+_TOKEN = re.compile(rf"([(),;])\s*+({_QUOTED}|[^(),:;'][^(),:;]*+|)\s*+(:[^(),;]*+|)([^(),;]*+)")
+# Leaves this close to one depth, as a share of it, are level: ape's default for is.ultrametric.
+_LEVEL = 2.0**-26
+
+
+def to_newick(tree: Any, digits: int = 10) -> str:
+    """The text that ape's `write.tree` gives, but with labels quoted where ape would alter them.
+
+    Lengths have `digits` significant digits; 17 loses nothing.
+    """
+    walk, digits = as_dendrogram(tree).walk, as_whole_number(digits, "digits")
+    if not 1 <= digits <= 22:
+        raise InputError(f"digits must be from 1 to 22, not {digits}")
+    rising = -walk.heights if walk.similarity else walk.heights
+    lengths = ((rising[walk.parents] - rising) / 2).tolist()
+    names = np.full(len(lengths), "", object)
+    if "label" in walk.columns:
+        names[:] = ["" if x is None else _name(plain(x)) for x in walk.columns["label"]]
+    names[walk.is_leaf] = _names(walk.r_labels)
+    texts = np.array([*map(f"%s:%.{digits}g".__mod__, zip(names, lengths, strict=True))], object)
+    texts[0] = names[0]
+    # Each row opens or states its node; after a leaf come the nodes that end there, inner first.
+    inner = np.flatnonzero(~walk.is_leaf)[::-1]
+    opening = np.where(walk.is_leaf, texts, "(")
+    later_child = np.append(False, walk.is_leaf[:-1])
+    opening[later_child] = "," + opening[later_child]
+    places = np.concatenate([walk.ends[inner], np.arange(len(lengths))])
+    pieces = np.concatenate([")" + texts[inner], opening])[np.argsort(places, kind="stable")]
+    return "".join(pieces.tolist()) + ";"
+
+
+def _names(labels: list[Any]) -> list[str]:
+    if set(map(type, labels)) <= {str, int}:
+        names = list(map(str, labels))
+        if not _NEEDS_QUOTES.search("".join(names)):
+            return names
+    return list(map(_name, labels))
+
+
+def _name(label: Any) -> str:
+    text = as_text(label)
+    name = "NA" if text is None else text if isinstance(text, str) else text.decode("latin1")
+    return "'" + name.replace("'", "''") + "'" if _NEEDS_QUOTES.search(name) else name
+
+
+def from_newick(text: str) -> Dendrogram:
+    """One tree, with its leaves numbered as they come in the text, as in ape.
+
+    The deepest leaf stands at height 0. With no lengths at all, a node's height counts the levels
+    below it. The labels of inner nodes become the attribute `label`.
+    """
+    if not isinstance(text, str):
+        raise InputTypeError(
+            f"text must be a str, not {type(text).__name__}; for a file, pass path.read_text()"
+        )
+    try:
+        parents, names, lengths = _parsed(text)
+        heights = _heights(parents, lengths)
+    except InputError as error:
+        raise InputError(f"text is not a Newick tree: {error}") from None
+    is_leaf = np.bincount(parents[1:], minlength=len(parents)) == 0
+    labels = np.array([_unquoted(name) if name else None for name in names], object)
+    leaf_labels = [label or "" for label in labels[is_leaf].tolist()]
+    labels[is_leaf] = None
+    walk = Walk(
+        parents=parents,
+        heights=heights,
+        midpoints=np.zeros(len(parents)),
+        steps=steps_by_height(parents, heights),
+        values=np.arange(len(leaf_labels)),
+        labels=pd.Index(leaf_labels) if any(leaf_labels) else None,
+        columns={"label": labels},
+    )
+    dend = Dendrogram.from_walk(walk)
+    return replace(dend, midpoints=centred_midpoints(dend))
+
+
+def _unquoted(name: str) -> str:
+    return name[1:-1].replace("''", "'") if name[0] == "'" else name.rstrip()
+
+
+def _without_comment(match: re.Match[str]) -> str:
+    if match[1] is None and not match[0].endswith("]"):
+        raise InputError("a comment in square brackets is never closed")
+    return "" if match[1] is None else re.sub(r"^(?:\s*+\[[^\]]*+\])*+", "", match[1])
+
+
+def _parsed(text: str) -> tuple[Ints, list[str], list[str]]:
+    """The parent, label and length of each node, in preorder."""
+    text = "," + text.removeprefix("\ufeff")  # As if the root followed a sibling.
+    tokens = _TOKEN.findall(_COMMENT.sub(_without_comment, text) if "[" in text else text)
+    parents: list[int] = []
+    names, lengths = [], []
+    current = -1
+    for number, (mark, name, length, rest) in enumerate(tokens):
+        if rest:
+            raise InputError(f"a quote is misplaced or never closed, near {(name + rest)[:40]!r}")
+        if mark == ";":
+            if parents[current] >= 0:
+                raise InputError("a parenthesis is never closed")
+            if name or length or number + 1 < len(tokens):
+                raise InputError("more follows its semicolon; pass one tree at a time")
+            return np.array(parents), names, lengths
+        if mark == "(":
+            if current + 1 < len(parents) or names[current] or lengths[current]:
+                raise InputError(f"a comma is missing after {names[current][:40]!r}")
+            parent = current
+        else:
+            parent = parents[current] if number else -1
+            if number and parent < 0:
+                raise InputError(f"a {mark!r} stands outside all parentheses")
+            if mark == ")":
+                current, names[parent], lengths[parent] = parent, name, length
+                continue
+        current = len(parents)
+        parents.append(parent)
+        names.append(name)
+        lengths.append(length)
+    raise InputError("it does not end with a semicolon")
+
+
+def _heights(parents: Ints, texts: list[str]) -> Floats:
+    measured = any(texts[1:])
+    if measured and not all(texts[1:]):
+        raise InputError("some branches have a length and some have none")
+    try:
+        lengths = np.array(
+            [0, *(float(text[1:]) if measured else 0.5 for text in texts[1:])], float
+        )
+    except ValueError as error:
+        raise InputError(f"a length is not a number ({str(error)[-60:]})") from None
+    if not (np.abs(lengths) < 1e300 / len(lengths)).all():
+        raise InputError("a length is missing, infinite or too large")
+    is_leaf = np.bincount(parents[1:], minlength=len(parents)) == 0
+    reach, depths = np.where(is_leaf, 0, -np.inf), np.zeros(len(parents))
+    _measure(read_only(parents), lengths, reach, depths)
+    level = not measured or np.ptp(depths[is_leaf]) <= _LEVEL * abs(reach[0])
+    # Summing upwards keeps the digits of low nodes, and puts level leaves at exactly 0.
+    heights: Floats = 2 * (reach if level else depths[is_leaf].max() - depths)
+    return heights
+
+
+@kernel
+def _measure(parents: Ints, lengths: Floats, reach: Floats, depths: Floats) -> None:
+    for row in range(len(parents) - 1, 0, -1):
+        reach[parents[row]] = max(reach[parents[row]], reach[row] + lengths[row])
+    for row in range(1, len(parents)):
+        depths[row] = depths[parents[row]] + lengths[row]

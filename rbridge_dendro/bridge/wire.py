@@ -1,0 +1,15 @@
+"""The codes of R's serialization format, from the manual "R Internals"."""
+
+# Each item starts with a word: its kind in the low byte, these flags, and its bits from the 12th.
+IS_OBJECT, HAS_ATTRIBUTES, HAS_TAG = 1 << 8, 1 << 9, 1 << 10
+BITS_SHIFT = 12
+# The encoding of a string, among its bits.
+BYTES, LATIN1, UTF8, ASCII = 2, 4, 8, 64
+
+NULL, REFERENCE = 254, 255
+# The global, base and empty environments, the base namespace, and two markers.
+SINGLETONS = frozenset({241, 242, 250, 251, 252, 253})
+# Namespaces, packages and persistent objects are stored as their names.
+BY_NAME = frozenset({247, 248, 249})
+
+XDR = b"X\n"
