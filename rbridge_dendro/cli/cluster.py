@@ -1,5 +1,6 @@
 """The `cluster` command."""
 
+from pathlib import Path
 from typing import Any
 
 import click
@@ -89,7 +90,11 @@ def cluster(
     if plot is not None:
         from rbridge_dendro.plotting.picture import save_picture
 
-        save_picture(tree, int(clusters.max()), plot)
+        name = "Standard input" if data == "-" else Path(data).name
+        title = (
+            f"{name}{', scaled' * data_options['scale']}: {getattr(tree, 'method', '') or method}"
+        )
+        save_picture(tree, int(clusters.max()), title, plot)
         say(f"{plot}: wrote the picture")
     print_table(with_labels(clusters.to_frame()), as_json)
 

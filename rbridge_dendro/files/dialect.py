@@ -14,7 +14,10 @@ from rbridge_dendro.files.source import option
 SPACES = " "
 _NAMES = {"tab": "\t", "\\t": "\t", "space": SPACES, "comma": ",", "semicolon": ";"}
 _SAMPLE_LINES, _SAMPLE_FIELDS = 60, 40
-_SEVERAL_NUMBERS = re.compile(r"[-\d.,eE]+(\s+[-\d.,eE]+)+")
+_SEVERAL_NUMBERS = re.compile(r"(?!\d{1,3}( \d{3})+$)[-\d.,eE]*\d(\s+[-\d.,eE]*\d)+")
+_WORD = rb"(?!NA\b|NaN\b)[^-+.\d\s]\S*"
+_LABEL_OF_WORDS = re.compile(rb"\s*(%s(?: %s)+)(\s+(?:[-+.\d]|NA\b|NaN\b).*)" % (_WORD, _WORD))
+_ESCAPED = re.compile(rb'(?<!\S)"(?:[^"\\\n]|\\"(?=[^\n]*"(?!\S))|\\)*"(?!\S)')
 
 
 class Record(NamedTuple):
@@ -58,6 +61,25 @@ def find_separator(data: bytes) -> str:
             return sep
     best = max(counts, key=counts.__getitem__)
     return best if counts[best] else ","
+
+
+def with_plain_quotes(data: bytes, sep: str) -> bytes:
+    """Quote labels as pandas expects, in the text of R's `write.table` and of a printed table."""
+    if sep not in (SPACES, "\t"):
+        return data
+    if b'\\"' in data:
+        return _ESCAPED.sub(lambda cell: b'"' + cell[0][1:-1].replace(b'\\"', b'""') + b'"', data)
+    last_line = data[data.rfind(b"\n", 0, len(data.rstrip())) + 1 :].lstrip()
+    if sep != SPACES or b'"' in data or not re.match(_WORD, last_line):
+        return data
+    lines = data.split(b"\n")
+    counts = [len(line.split()) for line in lines]
+    usual = min([count for count in counts if count][-_SAMPLE_LINES:][2:], default=0)
+    for number, line in enumerate(lines):
+        found = _LABEL_OF_WORDS.fullmatch(line) if counts[number] > usual else None
+        if found and len(found[2].split()) == usual - 1:
+            lines[number] = b'"%s"%s' % found.groups()
+    return b"\n".join(lines)
 
 
 def _splits(line: str, sep: str) -> bool:

@@ -20,6 +20,7 @@ from rbridge_dendro.files.dialect import (
     checked_separator,
     find_separator,
     records,
+    with_plain_quotes,
 )
 from rbridge_dendro.files.numbers import EMPTY, TEXT, WHOLE, Cells, Kinds
 from rbridge_dendro.files.source import (
@@ -217,8 +218,6 @@ def open_grid(
         if not re.search(rb'[^\s,;"]', data):
             raise InputError("there is no data in it")
         sep = find_separator(data) if sep is None else checked_separator(sep)
-        if sep in (SPACES, "\t"):
-            data = re.sub(rb'\\"(?!\s)|\\"(?= [^"\n]*"\s)', b'""', data) if b"\\" in data else data
-        yield Grid(data, sep, name)
+        yield Grid(with_plain_quotes(data, sep), sep, name)
     except InputError as error:
         raise type(error)(f"{name}: {error}") from None

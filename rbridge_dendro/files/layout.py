@@ -86,7 +86,8 @@ def is_header(grid: Grid, row: int, body: Ints) -> bool:
 def _only_it_is_quoted(grid: Grid, row: int, next_row: int) -> bool:
     """R quotes the names of columns, and never a number."""
     quotes, next_quotes = (grid.line_text(r).count(b'"') for r in (row, next_row))
-    return quotes >= 2 * len(grid.record(row).fields) and next_quotes < 2 * grid.extents(next_row)
+    all_quoted = quotes >= 2 * len(grid.record(row).fields)
+    return all_quoted and bool(next_quotes < 2 * grid.extents(next_row))
 
 
 def _could_be_names(grid: Grid, values: np.ndarray, body: Ints, columns: Bools) -> bool:
@@ -111,14 +112,15 @@ def is_one_short(grid: Grid, header: int, body: Ints) -> bool:
 
 def require_even_rows(grid: Grid, rows: Ints, width: int) -> None:
     """Name the first row that has more than `width` cells, or that stops before them."""
-    uneven = grid.kinds[:, width:].any(axis=1)[rows]
+    uneven = np.asarray(grid.kinds[:, width:].any(axis=1))[rows]
     open_ended = grid.kinds[rows, width - 1] == EMPTY
     if open_ended.any():
         uneven |= open_ended & (grid.lengths[rows] < width)
     if uneven.any():
         line, fields = grid.record(rows[uneven.argmax()])
+        count = f"{len(fields)} field" + "s" * (len(fields) != 1)
         fix = "write NA for a missing value, and put quotes around a cell that holds the separator"
-        raise InputError(f"line {line} has {len(fields)} fields, but the table has {width}; {fix}")
+        raise InputError(f"line {line} has {count}, but the table has {width}; {fix}")
 
 
 def find_labels(

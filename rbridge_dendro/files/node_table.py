@@ -49,7 +49,7 @@ def tree_in(grid: Grid) -> Tree:
     offsets = np.searchsorted(parent[children], np.arange(n + 1, len(rows) + 2))
     labels = grid.column_text(_COLUMNS.index("label"), rows[:n])
     fields = {"offsets": offsets, "children": children, "node_heights": height[n:]}
-    tree = Tree(**fields, labels=labels if any(labels) else None)
+    tree = Tree(**fields, labels=pd.Index(labels) if any(labels) else None)
     if tree.binary:
         return Hclust(**fields, labels=tree.labels)
     from rbridge_dendro.trees.convert import as_dendrogram

@@ -1,6 +1,7 @@
 """Trees and distances with their labels, in a NumPy archive that needs no pickle."""
 
 import dataclasses
+import json
 import os
 import zipfile
 import zlib
@@ -42,7 +43,9 @@ def write_npz(obj: Any, path: str | os.PathLike[str]) -> None:
     arrays: dict[str, Any] = {"version": VERSION, "kind": kind}
     for field in dataclasses.fields(obj):
         value = getattr(obj, field.name)
-        if field.compare and value is not None:
+        if isinstance(obj, Dendrogram) and field.name == "columns":
+            arrays["attributes"] = _attributes_as_json(obj)
+        elif field.compare and value is not None:
             arrays[field.name] = _label_array(value) if isinstance(value, pd.Index) else value
     if isinstance(obj, Hclust) and obj.node_heights.min() >= 0 and not obj.similarity:
         arrays["linkage"] = to_scipy(obj)
@@ -78,6 +81,13 @@ def _label_array(labels: pd.Index) -> Any:
     return labels.to_numpy() if numeric else np.array([str(label) for label in labels], np.str_)
 
 
+def _attributes_as_json(dend: Dendrogram) -> str:
+    try:
+        return json.dumps({name: dend.attribute(name) for name in dend.columns})
+    except TypeError:
+        raise InputError("the dendrogram has attributes that only R can hold; use .rds") from None
+
+
 def _from_fields(arrays: Mapping[str, Any]) -> Any:
     fields = {name: array if array.ndim else array.item() for name, array in arrays.items()}
     version, kind = fields.pop("version"), fields.pop("kind", None)
@@ -88,7 +98,12 @@ def _from_fields(arrays: Mapping[str, Any]) -> Any:
     fields.pop("linkage", None)
     if "labels" in fields and fields["labels"].dtype.kind == "U":
         fields["labels"] = fields["labels"].tolist()
-    return _KINDS[kind](**fields)
+    attributes = dict(json.loads(fields.pop("attributes", "{}")))
+    obj = _KINDS[kind](**fields)
+    for name, values in attributes.items():
+        held = {node: value for node, value in enumerate(values) if value is not None}
+        obj = obj.with_attribute(name, held)
+    return obj
 
 
 def _from_scipy_array(arrays: dict[str, Any]) -> Any:
@@ -98,4 +113,4 @@ def _from_scipy_array(arrays: dict[str, Any]) -> Any:
             "it should hold one linkage matrix or condensed vector, and optionally labels, "
             f"but holds {', '.join(arrays) or 'nothing'}"
         )
-    return from_scipy(*arrays.values(), None if labels is None else labels.tolist())
+    return from_scipy(arrays.popitem()[1], None if labels is None else labels.tolist())

@@ -5,6 +5,7 @@ import csv
 import gzip
 import io
 import os
+import re
 import sys
 import warnings
 import zlib
@@ -74,6 +75,8 @@ def as_utf8(data: bytes, encoding: str | None) -> bytes:
 def sheet_as_csv(data: bytes, sheet: str | None) -> bytes:
     """One sheet of an .xlsx workbook. A formula gives the value that was saved with it."""
     sheets = _filled_sheets(data, sheet)
+    if len(sheets) > 1:  # A sheet of notes is no candidate.
+        sheets = {title: rows for title, rows in sheets.items() if _has_numbers(rows)} or sheets
     if len(sheets) > 1:
         names = ", ".join(map(repr, sheets))
         raise InputError(f"the sheets {names} all hold data; choose one with {option('sheet')}")
@@ -82,6 +85,10 @@ def sheet_as_csv(data: bytes, sheet: str | None) -> bytes:
     text = io.StringIO()
     csv.writer(text).writerows([*row, *[None] * (width - len(row))] for row in rows)
     return as_utf8(text.getvalue().encode(), None)
+
+
+def _has_numbers(rows: list[Any]) -> bool:
+    return any(re.fullmatch(r"[-+\d.,eE]*\d", str(cell)) for row in rows for cell in row)
 
 
 def _filled_sheets(data: bytes, wanted: str | None) -> dict[str, list[Any]]:

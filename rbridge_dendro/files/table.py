@@ -103,8 +103,11 @@ def table_in(
     told = "no labels"
     if label_column is not None:
         table.index = pd.Index(grid.column_text(label_column, body))
+        _refuse_total(grid, body, table)
         told = f"labels from column {numbering[label_column]}"
         told += f" ({names[label_column]})" if names[label_column] else ""
+    if missing := int(np.isnan(values).sum()):
+        told += f", {missing} missing value{'s' * (missing > 1)}"
     told += "" if header else ", no header"
     told += f", after {n_title} title line{'s' * (n_title > 1)}" if n_title else ""
     _log.info("%s: read %d rows and %d columns, %s", grid.name, *table.shape, told)
@@ -117,7 +120,7 @@ def _listed(columns: Sequence[Column] | None) -> Sequence[Column]:
 
 def _column_names(grid: Grid, header: int | None, body: Ints) -> dict[int, str]:
     """The name, which may be empty, of each column that has a name or a value."""
-    used = grid.kinds[body[0] :].any(axis=0)
+    used = np.asarray(grid.kinds[body[0] :].any(axis=0))
     if header is None:
         names = [""] * grid.width
         width = int(np.bincount(grid.extents(body[:1000])).argmax())
@@ -131,6 +134,14 @@ def _column_names(grid: Grid, header: int | None, body: Ints) -> dict[int, str]:
             width -= 1
     layout.require_even_rows(grid, body, width)
     return {column: names[column] for column in range(width) if names[column] or used[column]}
+
+
+def _refuse_total(grid: Grid, body: Ints, table: pd.DataFrame) -> None:
+    if len(table) > 2 and table.index[-1].lower() in ("total", "totals", "grand total", "sum"):
+        values = table.to_numpy()
+        if np.isclose(np.nansum(values[:-1], axis=0), values[-1], rtol=1e-3).any():
+            line = grid.record(body[-1]).line
+            raise InputError(f"line {line} is the total of the rows above it; delete or rename it")
 
 
 def _refuse_text_columns(grid: Grid, body: Ints, kept: list[int], titles: list[str]) -> None:

@@ -1,0 +1,106 @@
+"""Labels along an axis that shrink and then thin out to stay legible, also under zooming."""
+
+import heapq
+import math
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib import rcParams
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.font_manager import FontProperties
+from matplotlib.text import Text
+from matplotlib.textpath import text_to_path
+from matplotlib.transforms import Bbox, ScaledTranslation
+
+from rbridge_dendro.core.arrays import Floats
+from rbridge_dendro.plotting.style import INK, PLAIN_TEXT
+
+SMALLEST_FONT, GAP = 6.0, 4.0  # In points.
+_LINE_SPACING = 1.15
+_MOST_LETTERS = 40
+
+
+def names_of(labels: pd.Index | None, size: int) -> Sequence[Any]:
+    """Objects without labels are numbered from 1, as in R's pictures."""
+    return range(1, size + 1) if labels is None else labels.tolist()
+
+
+def extent_in_points(ax: Axes) -> tuple[float, float]:
+    """The width and height of the axes."""
+    scale = 72 / ax.figure.dpi
+    return ax.bbox.width * scale, ax.bbox.height * scale
+
+
+class Labels(Artist):
+    """A name at each of `points`, running to the `side` "bottom", "right" or "left"."""
+
+    def __init__(
+        self, ax: Axes, names: Sequence[Any], points: Floats, side: str, colors: Any = None
+    ) -> None:
+        super().__init__()
+        self._ax, self._names, self._points, self._side = ax, names, points, side
+        self._colors, self._along = colors, 0 if side == "bottom" else 1
+        self._order = np.argsort(points[:, self._along], kind="stable")
+        self._texts: dict[int, Text] = {}
+        ax.add_artist(self)
+        self.set_clip_on(False)
+        self.set_zorder(3)
+
+    def _fitting(self) -> tuple[list[int], float]:
+        """Which labels there is room for now, and in what size."""
+        low, high = sorted(self._ax.viewLim.get_points()[:, self._along])
+        places = self._points[self._order, self._along]
+        inside = (places >= low) & (places <= high)
+        step = np.diff(places).min(initial=high - low) or 1
+        room = extent_in_points(self._ax)[self._along] * step / (high - low) / _LINE_SPACING
+        stride = math.ceil(SMALLEST_FONT / max(room, 1e-6))
+        size = min(room * stride, 0.8 * rcParams["font.size"])
+        return self._order[inside][::stride].tolist(), size
+
+    def shown(self) -> list[Text]:
+        chosen, size = self._fitting()
+        self._texts = {index: self._texts.get(index) or self._text(index) for index in chosen}
+        for text in self._texts.values():
+            text.set_fontsize(size)
+        return list(self._texts.values())
+
+    def length(self) -> float:
+        """How far the longest label reaches, in points, were it to stand as large as now."""
+        font = FontProperties(size=max(self._fitting()[1], SMALLEST_FONT))
+        longest = map(_one_line, heapq.nlargest(5, map(str, self._names), key=len))
+        widths = (text_to_path.get_text_width_height_descent(t, font, False)[0] for t in longest)
+        return float(max(widths)) + 2 * GAP
+
+    def _text(self, index: int) -> Text:
+        shift = {"bottom": (0, -GAP), "right": (GAP, 0), "left": (-GAP, 0)}[self._side]
+        away = ScaledTranslation(shift[0] / 72, shift[1] / 72, self._ax.figure.dpi_scale_trans)
+        text = Text(
+            self._points[index, 0],
+            self._points[index, 1],
+            _one_line(self._names[index]),
+            color=INK if self._colors is None else self._colors[index],
+            rotation=90 if self._side == "bottom" else 0,
+            rotation_mode="anchor",
+            horizontalalignment="left" if self._side == "right" else "right",
+            verticalalignment="center_baseline",
+            transform=self._ax.transData + away,
+            **PLAIN_TEXT,
+        )
+        text.set_figure(self._ax.figure)
+        return text
+
+    def draw(self, renderer: Any) -> None:
+        for text in self.shown() if self.get_visible() else ():
+            text.draw(renderer)
+
+    def get_window_extent(self, renderer: Any = None) -> Bbox:
+        boxes = [text.get_window_extent(renderer) for text in self.shown()]
+        return Bbox.union(boxes) if boxes else Bbox.null()
+
+
+def _one_line(name: Any) -> str:
+    text = " ".join(str(name).split())
+    return text if len(text) <= _MOST_LETTERS else text[: _MOST_LETTERS - 1] + "…"

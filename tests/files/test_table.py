@@ -1,0 +1,205 @@
+"""Tables as people save them give what the clean file gives, or an error that names the cause."""
+
+import gzip
+import io
+import logging
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+import rbridge_dendro as rd
+
+LABELS = ["NA", "007", "São Paulo", "Oslo"]
+CLEAN = pd.DataFrame(
+    [[1.5, 20, -3], [2.25, np.nan, 4], [0.5, 21, 1e-3], [7, 22, np.nan]], LABELS, ["x", "y", "z"]
+)
+BODY = "NA,1.5,20,-3\n007,2.25,NA,4\nSão Paulo,0.5,21,1e-3\nOslo,7,22,\n"
+TEXT = "city,x,y,z\n" + BODY
+SPACED = TEXT.replace("São Paulo", '"São Paulo"').replace("22,", "22,NA").replace(",", "   ")
+FORMS = {
+    "clean": TEXT,
+    "pandas": CLEAN.to_csv(),
+    "semicolons and decimal commas": TEXT.replace(",", ";").replace(".", ","),
+    "semicolons and points": TEXT.replace(",", ";"),
+    "tabs": TEXT.replace(",", "\t"),
+    "tabs and decimal commas": TEXT.replace(",", "\t").replace(".", ","),
+    "quoted decimal commas": TEXT.replace("1.5", '"1,5"')
+    .replace("2.25", '"2,25"')
+    .replace("0.5", '"0,5"'),
+    "bars": TEXT.replace(",", "|"),
+    "runs of spaces": SPACED,
+    "indented": "  " + SPACED.replace("\n", " \n  "),
+    "printed by pandas": CLEAN.to_string(),
+    "space after comma": TEXT.replace(",", ", "),
+    "header one short": "x,y,z\n" + BODY,
+    "byte-order mark": "\ufeff" + TEXT,
+    "CRLF": TEXT.replace("\n", "\r\n"),
+    "CR": TEXT.replace("\n", "\r"),
+    "no final newline": TEXT.rstrip("\n"),
+    "empty rows": "\n" + TEXT.replace("\n", "\n\n,,,\n  \n"),
+    "trailing empty columns": TEXT.replace("\n", ",,\n"),
+    "trailing separator in the rows only": "city,x,y,z\n" + BODY.replace("\n", ",\n"),
+    "leading empty column": "," + TEXT.replace("\n", "\n,"),
+    "title": "Cities of the world\n" + TEXT,
+    "padded title and blank row": "Cities,,,\n,,,\n" + TEXT,
+    "title with a comma": "Cities, 1973\nMade by,hand\n" + TEXT,
+    "title over spaces": "The cities of the world in 1973\n" + SPACED,
+    "title as wide as the header": "Cities of the world\n\n" + SPACED,
+    "comments": "# cities and their sizes\n# more\n" + SPACED,
+}
+
+
+def read(text, **options):
+    return rd.read_table(io.BytesIO(text.encode()), **options)
+
+
+def assert_clean(table):
+    pd.testing.assert_frame_equal(table, CLEAN, check_exact=True)
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_form_gives_the_clean_table(form):
+    assert_clean(read(FORMS[form]))
+
+
+@pytest.mark.parametrize("title", ["", "Cities\n"])
+def test_no_header(title):
+    table = read(title + BODY)
+    assert list(table.columns) == ["V2", "V3", "V4"]
+    assert_clean(table.set_axis(CLEAN.columns, axis=1))
+
+
+def test_sources(tmp_path, monkeypatch):
+    (tmp_path / "t.csv.gz").write_bytes(gzip.compress(TEXT.encode()))
+    assert_clean(rd.read_table(tmp_path / "t.csv.gz"))
+    assert_clean(rd.read_table(io.StringIO(TEXT)))
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(TEXT.encode())))
+    assert_clean(rd.read_table("-"))
+
+
+def test_workbooks(tmp_path):
+    path = tmp_path / "t.xlsx"
+    CLEAN.to_excel(path, sheet_name="cities", startrow=2, startcol=1)
+    book = openpyxl.load_workbook(path)
+    book["cities"]["A1"] = "A title"
+    book.create_sheet("notes", 0).append(["Read me"])
+    book.save(path)
+    assert_clean(rd.read_table(path))
+    other = book.create_sheet("other")
+    for row in (["a", "b"], [1, 2], [3, "#DIV/0!"], [4, 5]):
+        other.append(row)
+    book.save(path)
+    assert_clean(rd.read_table(path, sheet="cities"))
+    for sheet, message in ((None, "--sheet"), ("no", "no sheet"), ("other", "line 3.*#DIV/0!")):
+        with pytest.raises(rd.InputError, match=message):
+            rd.read_table(path, sheet=sheet)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_another_encoding_must_be_named(encoding):
+    with pytest.raises(rd.InputError, match="--encoding"):
+        rd.read_table(io.BytesIO(TEXT.encode(encoding)))
+    assert_clean(rd.read_table(io.BytesIO(TEXT.encode(encoding)), encoding=encoding))
+
+
+@pytest.mark.parametrize(
+    ("text", "labels", "values"),
+    [
+        ("1 2\n3 4\n5 6\n", None, [[1, 2], [3, 4], [5, 6]]),
+        ("1,2,3\n3,2,1\n5,5,4\n", None, [[1, 2, 3], [3, 2, 1], [5, 5, 4]]),
+        ("1,5 2,5\n3,5 4\n", None, [[1.5, 2.5], [3.5, 4]]),
+        ("1\t2 3\n4\t5 6\n", None, [[1, 2, 3], [4, 5, 6]]),
+        ("1.5,\n2,3\n4,5\n", None, [[1.5, np.nan], [2, 3], [4, 5]]),
+        ("0.5\n2\n", None, [[0.5], [2]]),
+        ("x\n1\n2\n", None, [[1], [2]]),
+        ("1 2 3\n", None, [[1, 2, 3]]),
+        ("# x y\n1 2\n3 4\n", None, [[1, 2], [3, 4]]),
+        ("a,b\nTRUE,Inf\nFALSE,1\n", None, [[1, np.inf], [0, 1]]),
+        (",0,1\n0,5,6\n1,7,8\n", ["0", "1"], [[5, 6], [7, 8]]),
+        ('"1","2"\n5,6\n7,8\n', None, [[5, 6], [7, 8]]),
+        ("code,x\n007,1\n010,2\n", ["007", "010"], [[1], [2]]),
+        ("id,x\n17,1\n4,2\n", ["17", "4"], [[1], [2]]),
+        ("x,y,name\n1,2,a\n3,4,b\n", ["a", "b"], [[1, 2], [3, 4]]),
+        ("n,x\na;b;c,1\nd;e;f,2\n", ["a;b;c", "d;e;f"], [[1], [2]]),
+        ("Sample 1\t2\nSample 2\t3\n", ["Sample 1", "Sample 2"], [[2], [3]]),
+        ('n,x\n"a\nb",1\n#2,2\n', ["a\nb", "#2"], [[1], [2]]),
+        (f"n,x\n{'é' * 99},0.{'0' * 40}5\nb,2\n", ["é" * 99, "b"], [[5e-41], [2]]),
+        (
+            "x y\nRome 1 2\nOslo 1 3\nNew York 3 4\n",
+            ["Rome", "Oslo", "New York"],
+            [[1, 2], [1, 3], [3, 4]],
+        ),
+    ],
+)
+def test_layouts(text, labels, values):
+    table = read(text)
+    np.testing.assert_array_equal(table, values)
+    assert list(table.index) == (labels or list(range(len(values))))
+
+
+@pytest.mark.parametrize(
+    ("text", "message", "options", "first_row"),
+    [
+        ("land,1990,1991\na,1.5,2\nb,3,4\n", "--header", {"header": True}, [1.5, 2]),
+        ("0,1\n0.5,2.5\n1.5,3.5\n", "--no-header", {"header": False}, [0, 1]),
+        ("a\tb\n1,234\t2\n5,678\t3\n", "--decimal", {"decimal": ","}, [1.234, 2]),
+        ("a;b\n1.234;2\n5.678;3\n", "--decimal", {"decimal": "."}, [1.234, 2]),
+        ("n,x,kind\na,1,u\nb,2,v\n", "'kind'.*--drop", {"drop": "kind"}, [1]),
+        ("n,x,kind\na,1,u\nb,2,v\n", "'kind'", {"columns": [2], "labels": "kind"}, [1]),
+        ("a b\nx y\n1 2\n3 4\n", "line 2", {"skip": 1}, [1, 2]),
+        ("a:b\n1:2\n3:4\n", "--sep", {"sep": ":"}, [1, 2]),
+    ],
+)
+def test_doubt_is_an_error_that_an_option_settles(text, message, options, first_row):
+    with pytest.raises(rd.InputError, match=message):
+        read(text)
+    assert read(text, **options).iloc[0].tolist() == first_row
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        (TEXT.replace("21", "n/a"), "line 4, column 'y' holds 'n/a'"),
+        (TEXT.replace("1.5", "oops"), "line 2, column 'x' holds 'oops'"),
+        (BODY.replace("1.5", "oops"), "line 1, column 2 holds 'oops'"),
+        ("x,y\n1,2\noops,3\n4,5\n", "line 3, column 'x' holds 'oops'"),
+        ("n,x\na,oops\nb,1\nc,2\n", "line 2, column 'x' holds 'oops'"),
+        ("x,y\n10%,2\n20%,3\n", "holds '10%'"),
+        ("n,x,y\na,1 234,2\nb,1 500,3\nc,7,1\nd,8,1\ne,9,1\n", "thousands"),
+        ("a;b\n1.5;2\n2,5;3\n", "one decimal mark"),
+        ("1 2 3\n\n4 5\n6 7 8\n", "line 3 has 2 fields, but the table has 3"),
+        ("1 2\n4 5 6\n6 7 8\n", "line 1 has 2 fields"),
+        ("1,2\n4,5,6\n6,7,8\n", "line 1 has 2 fields"),
+        ("1 2\n" * 50 + "1 2 3\n", "line 51 has 3 fields"),
+        ("x,y\n1,2,3\n" + "1,2\n" * 9, "line 2 has 3 fields"),
+        ('n,x,y\n"a\nb",1,2\nc,3\n', "line 4 has 2 fields"),
+        ('n,x\na,1\n"b,2\nc,3\n', "quote on line 3"),
+        ("n,x\na,1\nb,2\nTotal,3\n", "line 4 is the total"),
+        ("x,y\n", "no rows"),
+        (" \n,,\n", "no data"),
+        ("PK\x03\x04junk", "not a readable .xlsx"),
+    ],
+)
+def test_a_fault_is_named(text, message):
+    with pytest.raises(rd.InputError, match=message):
+        read(text)
+
+
+def test_a_long_file_is_read_whole_across_chunks():
+    points = np.random.default_rng(0).integers(-9999, 9999, (70_000, 2)) / 8
+    lines = [f"p{row} {x} {y}\n" for row, (x, y) in enumerate(points.tolist())]
+    table = read("".join(lines))
+    np.testing.assert_array_equal(table, points)
+    assert table.index[-1] == "p69999"
+    for row in (32_766, 32_767, 32_768):
+        with pytest.raises(rd.InputError, match=f"line {row + 1} has 4 fields"):
+            read("".join([*lines[:row], "p 1 2 3\n", *lines[row : row + 9]]))
+
+
+def test_what_was_read_is_logged(caplog):
+    with caplog.at_level(logging.INFO, "rbridge_dendro"):
+        read("A title\n" + TEXT)
+    told = "4 rows and 3 columns, labels from column 1 (city), 2 missing values, after 1 title line"
+    assert told in caplog.text
