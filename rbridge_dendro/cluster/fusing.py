@@ -20,7 +20,7 @@ from rbridge_dendro.cluster.formulas import fused_distance
 from rbridge_dendro.cluster.scan import drop_at, first_minimum, prefetch_ahead, rank_of
 from rbridge_dendro.core.arrays import Bools, Floats, Ints
 from rbridge_dendro.runtime.intrinsics import exchange_if, observe, publish
-from rbridge_dendro.runtime.jit import Variant, helper, kernel
+from rbridge_dendro.runtime.jit import Variant, helper, int64, kernel
 
 STALE = -1
 
@@ -105,7 +105,7 @@ def _update(method: Variant, c: Clusters, job: Ints, part: int, parts: int) -> N
         x, y = d[to_a], d[np.uint64(bases[k] + b)]
         new = fused_distance(len(method), x, y, e, p, q, sizes[k])
         if (new < x) & (new <= y) & (nearest[k] == STALE) and new >= gaps[k]:
-            _scan_twice(c, np.int64(k))
+            _scan_twice(c, int64(k))
         d[to_a] = new
         if nearest[k] == a or nearest[k] == b:
             nearest[k], gaps[k] = (a, new) if new < seconds[k] else (STALE, seconds[k])
@@ -124,7 +124,7 @@ def _update(method: Variant, c: Clusters, job: Ints, part: int, parts: int) -> N
         if nearest[k] == b:
             nearest[k], gaps[k] = STALE, seconds[k]
     best, least = first_minimum(
-        d, row_a, c.alive, np.int64(c.living[start]), np.int64(c.living[stop]), -math.inf
+        d, row_a, c.alive, int64(c.living[start]), int64(c.living[stop]), -math.inf
     )
 
     # Past b both rows are contiguous, and it is quicker to include the dead slots.
@@ -180,7 +180,7 @@ def fuse(
         return True
     n, step, job = len(c.bases), 0, board[0]
     while step < len(heights):
-        a, gap = first_minimum(c.gaps, np.int64(0), c.alive, np.int64(0), n, -math.inf)
+        a, gap = first_minimum(c.gaps, int64(0), c.alive, int64(0), n, -math.inf)
         if a < 0:
             break
         b = c.nearest[a]

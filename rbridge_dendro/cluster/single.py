@@ -18,7 +18,7 @@ from rbridge_dendro.distance.as_dist import require_finite, unusable_distance
 from rbridge_dendro.distance.dist import Observations
 from rbridge_dendro.distance.metrics import BLOCK, distances_from
 from rbridge_dendro.runtime.intrinsics import observe, publish
-from rbridge_dendro.runtime.jit import Variant, kernel
+from rbridge_dendro.runtime.jit import Variant, int64, kernel
 from rbridge_dendro.runtime.threads import DONE, STOP, run_watched
 
 
@@ -90,7 +90,7 @@ def _prim_stored(
     signals: Ints,
 ) -> bool:
     """Prim's algorithm on a condensed vector. False means that a value is not finite."""
-    n, zero = len(bases), np.int64(0)
+    n, zero = len(bases), int64(0)
     for step in range(n):
         publish(signals, DONE, step)
         point, finite = visits[step], True
@@ -146,8 +146,6 @@ def _prim_points(
                 if not out[j] < math.inf:
                     visits[step + 1], heights[step] = pool.points[left + j], out[j]
                     return step
-        at, heights[step] = first_minimum(
-            gaps, np.int64(0), pool.alive, np.int64(0), count, -math.inf
-        )
+        at, heights[step] = first_minimum(gaps, int64(0), pool.alive, int64(0), count, -math.inf)
         visits[step + 1] = pool.points[at]
     return len(heights)

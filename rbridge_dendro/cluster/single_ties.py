@@ -18,7 +18,7 @@ from rbridge_dendro.core.hclust import Hclust
 from rbridge_dendro.distance.dist import Observations
 from rbridge_dendro.distance.metrics import BLOCK, METRICS, distances_from
 from rbridge_dendro.runtime.intrinsics import observe, prefetch, publish
-from rbridge_dendro.runtime.jit import Variant, helper, kernel, variant
+from rbridge_dendro.runtime.jit import Variant, helper, int64, kernel, variant
 from rbridge_dendro.runtime.threads import DONE, STOP, run_watched
 
 _APART, _IN_TOUCH, _TAKEN = range(3)
@@ -155,19 +155,15 @@ def _fill_pool(pool: Pool, rows: Floats, g: _Groups, first: int, stop: int) -> i
 
 
 @helper
-def _position(n: int, i: int, j: int) -> int:
-    low = min(i, j)
-    return low * (2 * n - low - 3) // 2 - 1 + max(i, j)
-
-
-@helper
 def _look_up(values: Floats, n: int, point: int, others: Ints, out: Floats) -> None:
+    positions = out.view(np.int64)
     for j in range(len(out)):
-        prefetch(values, _position(n, point, others[j]))
+        low, high = min(point, others[j]), max(point, others[j])
+        positions[j] = max(0, (low * (2 * n - low - 3) >> 1) - 1 + high)
     for j in range(len(out)):
-        out[j] = (
-            -math.inf if others[j] == point else values[np.uint64(_position(n, point, others[j]))]
-        )
+        prefetch(values, positions[j])
+    for j in range(len(out)):
+        out[j] = -math.inf if others[j] == point else values[np.uint64(positions[j])]
 
 
 @helper
@@ -178,7 +174,7 @@ def _draw_touching(
 
     Return how many points stay, how many clusters are newly in touch, and the lowest of those.
     """
-    met, lowest, zero = 0, len(g.state), np.int64(0)
+    met, lowest, zero = 0, len(g.state), int64(0)
     if first_minimum(out, zero, pool.alive, zero, len(out), -math.inf)[1] <= height:
         for j in range(len(out) - 1, -1, -1):
             if out[j] <= height:
@@ -202,7 +198,7 @@ def _fuse_groups(
     history: _History,
     signals: Ints,
 ) -> None:
-    step = np.int64(0)
+    step = int64(0)
     for group in range(len(g.heights)):
         first, stop, height = g.offsets[group], g.offsets[group + 1], g.heights[group]
         a, newest, next_lowest = g.lowest[first], first, first + 1

@@ -10,7 +10,7 @@ import sys
 import numpy as np
 
 from rbridge_dendro.core.arrays import Floats, Ints
-from rbridge_dendro.runtime.jit import Variant, helper, kernel
+from rbridge_dendro.runtime.jit import Variant, helper, int64, kernel
 
 METRICS = ("euclidean", "maximum", "manhattan", "canberra", "binary", "minkowski")
 EUCLIDEAN, MAXIMUM, MANHATTAN, CANBERRA, BINARY, MINKOWSKI = range(len(METRICS))
@@ -120,7 +120,7 @@ def distances_from(
     used: Floats,
 ) -> None:
     """Write the distances from `point` to the objects from `start` on. `columns` is transposed."""
-    _add_columns(metric, counted, p, point, columns, start, out, used, np.int64(0), len(point))
+    _add_columns(metric, counted, p, point, columns, start, out, used, int64(0), len(point))
 
 
 @kernel

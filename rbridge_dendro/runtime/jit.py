@@ -10,9 +10,13 @@ from types import FunctionType
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Variant = tuple[int, ...]
+
+# Pass constants and unsigned numbers to a helper through this, or each compiles it anew.
+int64 = cast(Callable[[Any], int], np.int64)
 
 # No fastmath: it would fuse and reorder operations, and so change bits.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
