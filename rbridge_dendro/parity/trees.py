@@ -1,0 +1,107 @@
+"""Comparing two trees."""
+
+import math
+
+import numpy as np
+
+from rbridge_dendro.core.arrays import Ints
+from rbridge_dendro.core.dist import Dist
+from rbridge_dendro.core.hclust import Hclust
+from rbridge_dendro.core.tree import Tree
+from rbridge_dendro.distance.as_dist import require_finite, require_two_objects
+from rbridge_dendro.parity.correlation import cophenetic_correlation
+from rbridge_dendro.parity.matching import (
+    Objects,
+    inverse,
+    is_in_order,
+    match_objects,
+    matching_notes,
+)
+from rbridge_dendro.parity.overlay import Overlay, renumbered
+from rbridge_dendro.parity.report import Comparison, Divergence, Finding, Verdict
+from rbridge_dendro.parity.tolerance import Tolerance
+
+
+def compare_trees(a: Tree, b: Tree, d: Dist | None, tolerance: Tolerance) -> Comparison:
+    require_two_objects(a.n_leaves, "a")
+    of_a, of_b = _objects("a", a, d), _objects("b", b, d)
+    rows = match_objects(of_a, of_b)
+    rows_in_d = [] if d is None else _rows_in(d, of_a, rows)
+    labels = of_b.labels if of_a.labels is None else of_a.labels
+    first, second = renumbered(a, np.arange(a.n_leaves), labels), renumbered(b, rows, labels)
+    overlay = Overlay.of(first, second, tolerance)
+    parting = overlay.parting(*overlay.misfits())
+    if parting is None and isinstance(a, Hclust) and isinstance(b, Hclust):
+        parting = _parting_in_sequence(overlay)
+    notes = matching_notes(of_a, of_b, rows)
+    findings: tuple[Finding, ...] = ()
+    if parting is None:
+        verdict, divergence = _agreement(overlay, np.array_equal(a.order, rows[b.order])), None
+    else:
+        from rbridge_dendro.parity.diagnosis import Origins, diagnose
+
+        if d is not None:
+            require_finite(d, "dist")
+        methods = getattr(a, "method", None), getattr(b, "method", None)
+        found, remarks, only_ties = diagnose(overlay, Origins(d, rows_in_d, rows, methods))
+        verdict = Verdict.TIES if only_ties else Verdict.DIFFERENT
+        divergence = Divergence(overlay.a.merge(parting[0]), overlay.b.merge(parting[1]))
+        findings, notes = tuple(found), (*notes, *([] if found else _statements(a, b)), *remarks)
+    return Comparison(
+        kind="trees",
+        size=a.n_leaves,
+        verdict=verdict,
+        first_divergence=divergence,
+        max_error=overlay.max_error,
+        correlation=_correlation(overlay),
+        agreeing_k=tuple(overlay.agreeing_k().tolist()),
+        findings=findings,
+        notes=notes,
+    )
+
+
+def _objects(argument: str, tree: Tree, d: Dist | None) -> Objects:
+    """A tree without labels was made from the distances in their order, so it takes theirs."""
+    if tree.labels is None and d is not None and d.size == tree.n_leaves:
+        return Objects(argument, d.size, d.labels)
+    return Objects(argument, tree.n_leaves, tree.labels)
+
+
+def _rows_in(d: Dist, a: Objects, rows_of_b: Ints) -> list[Ints]:
+    """Distances without labels may be in the order of either tree."""
+    rows = match_objects(Objects("dist", d.size, d.labels), a)
+    return [rows, inverse(rows_of_b)] if d.labels is None and not is_in_order(rows_of_b) else [rows]
+
+
+def _parting_in_sequence(overlay: Overlay) -> tuple[int, int] | None:
+    """Cuts by k follow the sequence of merges, so only those of one height may change places."""
+    reached = [np.maximum.accumulate(side.tree.rising_heights) for side in (overlay.a, overlay.b)]
+    if overlay.with_heights(*reached).same_tree or not overlay.out_of_turn().any():
+        return None
+    step = int(overlay.out_of_turn().argmax())
+    return step, step
+
+
+def _agreement(overlay: Overlay, same_leaf_order: bool) -> Verdict:
+    a, b = overlay.a.tree, overlay.b.tree
+    same_merges = np.array_equal(a.offsets, b.offsets) and np.array_equal(a.children, b.children)
+    if not (same_merges and same_leaf_order):
+        return Verdict.REORDERED
+    return Verdict.IDENTICAL if np.array_equal(a.node_heights, b.node_heights) else Verdict.CLOSE
+
+
+def _correlation(overlay: Overlay) -> float:
+    a, b = overlay.a.tree, overlay.b.tree
+    if any(overlay.tolerance.close(t.node_heights.min(), t.node_heights.max()) for t in (a, b)):
+        return math.nan
+    return 1.0 if overlay.max_error == 0 else cophenetic_correlation(a, b)
+
+
+def _statements(a: Tree, b: Tree) -> list[str]:
+    """What the trees say of themselves is a lead, though no proof."""
+    notes = []
+    for field, title in (("method", "methods"), ("dist_method", "metrics")):
+        of_a, of_b = getattr(a, field, None), getattr(b, field, None)
+        if of_a and of_b and of_a != of_b:
+            notes.append(f"The trees name different {title}: {of_a!r} in a, {of_b!r} in b.")
+    return notes
