@@ -37,7 +37,7 @@ def volume(n):
 
 
 def voxels(n):
-    return 2.0 * np.argwhere(volume(n) > 0)
+    return np.ascontiguousarray(2.0 * np.argwhere(volume(n) > 0))
 
 
 def renumbered(labels):
@@ -62,6 +62,7 @@ def against_dbscan(name, points, radius, threshold, target=2.0):
 
 
 def peak_bytes(work):
+    work()
     tracemalloc.start()
     try:
         work()
@@ -142,7 +143,6 @@ def bench_tree():
     for name, points in [
         ("in blobs", blobs(2000)),
         ("in blobs", blobs(200_000)),
-        ("in blobs", blobs(1_000_000)),
         ("voxels", voxels(200_000)),
         ("in 10-D", blobs(20_000, 10, 20)),
     ]:

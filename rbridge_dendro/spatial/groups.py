@@ -10,7 +10,7 @@ from rbridge_dendro.runtime.jit import helper, kernel
 from rbridge_dendro.runtime.threads import run_tasks
 from rbridge_dendro.spatial.batches import STEPS_PER_BLOCK, Block, uneven_blocks
 from rbridge_dendro.spatial.geometry import SAME_ROOT, squared_distance, squared_gap
-from rbridge_dendro.spatial.kdtree import STACK_SIZE, KdTree, build_tree, new_stack, node_minima
+from rbridge_dendro.spatial.kdtree import STACK_SIZE, KdTree, build_tree, node_minima
 
 _LEAF_SIZE = 8
 
@@ -41,9 +41,14 @@ def closest_pairs(
     gaps, (ours, theirs) = limits[pairs], np.empty((2, len(pairs)), np.int64)
 
     def measure(block: Block) -> None:
-        nodes, node_gaps, at = (new_stack(), new_stack()), np.empty(STACK_SIZE), slice(*block)
-        parts = first[at], second[at], gaps[at], ours[at], theirs[at]
-        _find_closest(groups.forest, groups.lowest_rows, *nodes, node_gaps, *parts)
+        at, nodes, node_gaps = (
+            slice(*block),
+            np.empty((2, STACK_SIZE), np.int64),
+            np.empty(STACK_SIZE),
+        )
+        _find_closest(
+            groups, nodes, node_gaps, first[at], second[at], gaps[at], ours[at], theirs[at]
+        )
 
     run_tasks(measure, uneven_blocks(steps), "closest points")
     if len(pairs) == len(limits):
@@ -85,10 +90,8 @@ def _breadth(tree: KdTree, node: int) -> float:
 
 @kernel
 def _find_closest(
-    forest: KdTree,
-    lowest_rows: Floats,
-    our_nodes: Ints,
-    their_nodes: Ints,
+    groups: Groups,
+    nodes: Ints,
     node_gaps: Floats,
     first: Ints,
     second: Ints,
@@ -97,6 +100,12 @@ def _find_closest(
     theirs: Ints,
 ) -> None:
     """Walk both trees at once, nearer pairs of nodes first."""
+    forest, lowest_rows, our_nodes, their_nodes = (
+        groups.forest,
+        groups.lowest_rows,
+        nodes[0],
+        nodes[1],
+    )
     points, rows, lower, upper = forest.points, forest.rows, forest.lower, forest.upper
     for pair in range(len(first)):
         best, our_row, their_row = gaps[pair], -1, -1

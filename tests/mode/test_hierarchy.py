@@ -31,13 +31,22 @@ def test_cutting_the_tree_gives_the_clusters_with_other_points_alone(seed):
     assert cut.tolist() == naive.by_first_appearance(alone)
 
 
-def test_the_tree_carries_labels_and_works_like_any_other():
+def test_the_tree_carries_labels_and_works_like_any_other(tmp_path):
     data = rd.datasets.usarrests()
     tree = rd.mode_tree(data, 3)
     assert isinstance(tree, rd.Hclust)
     assert rd.cutree(tree, k=3).index.equals(data.index)
     assert len(rd.max_fusion_level(tree).n_clust) > 0
     assert rd.to_scipy(tree).shape == (49, 4)
+    rd.write_rds(tree, tmp_path / "tree.rds")
+    assert rd.read_rds(tmp_path / "tree.rds") == tree
+
+
+def test_the_measures_apply_to_the_tree():
+    data = rd.datasets.usarrests()
+    tree = rd.mode_tree(data, 3)
+    expected = np.corrcoef(rd.dist(data).values, rd.cophenetic(tree).values)[0, 1]
+    assert rd.measures(tree, rd.dist(data))["cor"] == pytest.approx(expected)
 
 
 @pytest.mark.parametrize("seed", range(10))
