@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from rbridge_dendro.bridge.r_fields import named_list
 from rbridge_dendro.bridge.schema import READERS, counterpart, naming, to_neutral
 from rbridge_dendro.bridge.serialize import serialize
 from rbridge_dendro.bridge.unserialize import unserialize
@@ -70,9 +71,7 @@ def _to_sexp(obj: Any) -> Any:
         return _sent(value)
     # Distances can be gigabytes, so they are copied once, straight into R.
     vector = _robjects().rinterface.FloatSexpVector.from_memoryview(value.array.data)
-    for name, attribute in value.attributes.items():
-        vector.do_slot_assign(name, _sent(attribute))
-    return vector
+    return _function("`attributes<-`")(vector, _sent(named_list(value.attributes)))
 
 
 def _sent(value: Any) -> Any:

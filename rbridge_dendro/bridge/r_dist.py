@@ -30,7 +30,11 @@ def dist_from_r(value: RValue) -> Dist:
         raise InputError(f"Size is {size:g}, which does not fit {len(value.data)} distances")
     size, labels, method, p = _described(value.attributes).values()
     extras = {"dist": RValue(value.kind, (), value.attributes, value.bits)}
-    return Dist(f.numbers(value, "the vector"), size, labels, method, p, extras)
+    values = f.numbers(value, "the vector")
+    with np.errstate(invalid="ignore"):
+        if np.isnan(values.min(initial=0)):
+            values = values * 1  # R's NA is a signalling NaN, at which NumPy would warn every time.
+    return Dist(values, size, labels, method, p, extras)
 
 
 def dist_to_r(d: Dist) -> RValue:

@@ -129,13 +129,16 @@ def vector_to_r(values: Any) -> RValue:
         if not all(isinstance(item, str | bytes) for item in present):
             raise InputTypeError(f"R has no vector for values of the kind {content!r}")
         return boxed(f.strings(np.asarray(values, object)))
+    if (
+        content == "integer"
+        and max(int(present.max(initial=0)), -int(present.min(initial=0))) > 2**53
+    ):
+        raise InputError("R cannot hold integers above 2**53 exactly; convert them to text")
     numbers = np.full(len(missing), np.nan)
     numbers[~missing] = present
     if content in ("boolean", "empty", "integer") and not (np.abs(numbers) >= -r.NA_INTEGER).any():
         whole = np.where(missing, r.NA_INTEGER, numbers).astype(np.int32)
         return RValue(r.INTEGER if content == "integer" else r.LOGICAL, whole)
-    if content == "integer" and max(int(present.max()), -int(present.min())) > 2**53:
-        raise InputError("R cannot hold integers above 2**53 exactly; convert them to text")
     return f.doubles(numbers)
 
 

@@ -121,12 +121,27 @@ def banner_to_r(tree: Agnes | Diana) -> RValue:
     then: Any = banner_from_r(source) if (source := tree.r_extras.get("twins")) else None
     if type(then) is type(tree):
         changes = f.encoded(now, _banner_fields(then))
-        # R falls back on the labels of these two, which would now be stale.
-        stale = {"diss": None, "data": None} if "order.lab" in changes else {}
-        return _updated(boxed(source), changes | stale)
+        if "order.lab" in changes:
+            changes |= _relabelled(f.elements(boxed(source)), f.strings(tree.labels))
+        return _updated(boxed(source), changes)
     if tree.labels is None:
         del now["order.lab"]
     return f.named_list(f.encoded(now), "agnes" if isinstance(tree, Agnes) else "diana", "twins")
+
+
+def _relabelled(fields: dict[str, Any], labels: RValue | None) -> dict[str, Any]:
+    """R falls back on the labels of `diss` and `data`, so these must not go stale."""
+    diss, data = boxed(fields.get("diss")), boxed(fields.get("data"))
+    axes = boxed(data.attributes.get("dimnames"))
+    changes = {}
+    if diss.kind in r.DTYPES:
+        changes["diss"] = RValue(diss.kind, diss.data, diss.attributes | {"Labels": labels})
+        if labels is None:
+            del changes["diss"].attributes["Labels"]
+    if axes.kind == r.LIST:
+        dimnames = RValue(r.LIST, [labels, *axes.data[1:]])
+        changes["data"] = RValue(data.kind, data.data, data.attributes | {"dimnames": dimnames})
+    return changes
 
 
 def linkage_from_r(value: RValue) -> Multidendrogram:

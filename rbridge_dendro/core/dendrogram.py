@@ -46,6 +46,10 @@ class Dendrogram(Tree):
         if self.labels is None and (self.leaf_values != np.arange(n)).any():
             vars(self).update(labels=pd.Index(self.leaf_values))
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        tables = {name: taken(state[name], slice(None)) for name in ("columns", "r_forms")}
+        super().__setstate__(state | tables)
+
     @classmethod
     def from_walk(cls, walk: Walk) -> Self:
         """Number the leaves by their values and the inner nodes by their steps."""
@@ -149,7 +153,7 @@ class Dendrogram(Tree):
             if not lowest <= as_whole_number(node, "node") < self.n_nodes:
                 raise InputError(f"node must be from {lowest} to {self.n_nodes - 1}, not {node}")
             column[int(node)] = plain(value)
-        return replace(self, columns=taken({**self.columns, name: column}, slice(None)))
+        return replace(self, columns={**self.columns, name: column})
 
     def outline(self, max_level: int | None = None, digits: int = 3) -> str:
         """R's `str`: a line for each node, down to `max_level` levels below the root."""

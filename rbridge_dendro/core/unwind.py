@@ -6,7 +6,7 @@ from typing import Any
 from rbridge_dendro.errors import TooLargeError
 
 # R itself overflows its stack at about 30,000 levels.
-MOST_LEVELS = 1_000_000
+MOST_LEVELS = 250_000
 
 Steps = Generator[Any, Any, Any]
 
