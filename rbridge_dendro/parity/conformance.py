@@ -8,10 +8,12 @@ import pandas as pd
 
 from rbridge_dendro.cluster.formulas import METHODS
 from rbridge_dendro.core.arrays import Floats
+from rbridge_dendro.core.condensed import pair_count
 from rbridge_dendro.distance.metrics import METRICS
 from rbridge_dendro.errors import InputError
 from rbridge_dendro.parity.cases import Area, Case, Check, Grade, Outcome
 from rbridge_dendro.parity.live import Request
+from rbridge_dendro.runtime.memory import require_memory
 from rbridge_dendro.runtime.progress import progress
 
 
@@ -64,6 +66,8 @@ def requests_for(x: Floats) -> Iterator[Request]:
     """The user's table, as it is and scaled: every metric, and every method on euclidean."""
     if len(x) < 2 or x.shape[1] < 1:
         raise InputError(f"the table needs two rows and a column, but has shape {x.shape}")
+    # Allow for the copies of the distances that R makes, or has not yet freed.
+    require_memory(4 * 8 * pair_count(len(x)), f"clustering {len(x):,} rows in R")
     for scaled in (False, True):
         for metric in METRICS:
             methods = METHODS if metric == "euclidean" else ("complete",)

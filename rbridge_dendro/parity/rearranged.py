@@ -1,30 +1,34 @@
 """Distances with their objects in another order."""
 
-from typing import Any
-
 import numpy as np
 
-from rbridge_dendro.core.arrays import Floats, Ints, read_only
-from rbridge_dendro.core.condensed import empty_condensed, row_bases, row_blocks
+from rbridge_dendro.core.arrays import Floats, Ints
+from rbridge_dendro.core.condensed import empty_condensed, row_bases
 from rbridge_dendro.core.dist import Dist
+from rbridge_dendro.parity.matching import inverse
 from rbridge_dendro.runtime.jit import kernel
 from rbridge_dendro.runtime.memory import require_memory
 from rbridge_dendro.runtime.threads import run_tasks
 
+_BAND = 32
+_PAIRS_PER_TASK = 2**20
+
 
 def values_among(d: Dist, rows: Ints) -> Floats:
     """A new, writable vector of the distances among the objects `rows`, in that order."""
-    values, rows = empty_condensed(len(rows)), read_only(rows)
-    old_bases, bases = row_bases(d.size), row_bases(len(rows))
+    n, values = len(rows), empty_condensed(len(rows))
+    places = np.argsort(rows)
+    fixed = d.values, row_bases(d.size), rows[places], places, inverse(places), row_bases(n), values
+    step = _BAND * max(1, _PAIRS_PER_TASK // (_BAND * n))
 
-    def fill(block: tuple[int, int]) -> None:
-        _take(d.values, old_bases, rows, *block, bases, values)
+    def fill(first: int) -> None:
+        _take(*fixed, first, min(first + step, n), np.empty((_BAND, n)))
 
-    run_tasks(fill, row_blocks(len(rows), 4), "reordering")
+    run_tasks(fill, range(0, n, step), "reordering")
     return values
 
 
-def square_rows(d: Dist, rows: Any) -> Floats:
+def square_rows(d: Dist, rows: Ints) -> Floats:
     """Some rows of the square matrix."""
     require_memory(8 * len(rows) * d.size, f"the square matrix of {d.size:,} objects")
     bases = row_bases(d.size)
@@ -37,8 +41,29 @@ def square_rows(d: Dist, rows: Any) -> Floats:
 
 @kernel
 def _take(
-    old: Floats, old_bases: Ints, rows: Ints, first: int, stop: int, bases: Ints, values: Floats
+    old: Floats,
+    old_bases: Ints,
+    rising: Ints,
+    places: Ints,
+    ranks: Ints,
+    bases: Ints,
+    values: Floats,
+    first: int,
+    stop: int,
+    band: Floats,
 ) -> None:
-    for i in range(first, stop):
-        for j in range(i + 1, len(rows)):
-            values[bases[i] + j] = old[old_bases[min(rows[i], rows[j])] + max(rows[i], rows[j])]
+    """Unfold a band of neighbouring rows, whose columns share cache lines, and shuffle each."""
+    n = len(rising)
+    for top in range(first, stop, _BAND):
+        bottom = min(top + _BAND, stop)
+        for column in range(bottom):
+            base = old_bases[rising[column]]
+            for row in range(max(top, column + 1), bottom):
+                band[row - top, column] = old[np.uint64(base + rising[row])]
+        for row in range(top, bottom):
+            line, base, place = band[row - top], old_bases[rising[row]], places[row]
+            for column in range(np.uint64(row + 1), np.uint64(n)):
+                line[column] = old[np.uint64(base + rising[column])]
+            out, later = values[bases[place] + place + 1 : bases[place] + n], ranks[place + 1 :]
+            for j in range(len(out)):
+                out[j] = line[np.uint64(later[j])]

@@ -21,6 +21,7 @@ GIVEN, SQUARES, ROOTS = "the distances", "the squared distances", "the roots of 
 MATRIX_ROWS = "the rows of the square matrix"
 _POWERS = {GIVEN: 1.0, SQUARES: 2.0, ROOTS: 0.5, MATRIX_ROWS: 1.0}
 _SMALLEST_PROBE = 32
+_ENOUGH_LEVELS = 4
 # Another program's arithmetic differs from the replay's by this much, whatever the user allows.
 _LEAST_RTOL = 1e-12
 
@@ -79,7 +80,9 @@ def valid_recipes(tree: Tree, d: Dist, rows: Ints, tolerance: Tolerance) -> dict
         found.update(_fits(tree, d, rows, recipes, tolerance))
         if any(recipe.factor == 1 for recipe in found):
             break
-    return found
+    # One height fits some factor whatever it is, and so proves nothing.
+    factors_count = tolerance.count_levels(tree.node_heights) > 1
+    return {recipe: found[recipe] for recipe in found if factors_count or recipe.factor == 1}
 
 
 def _fits(
@@ -95,15 +98,13 @@ def _fits(
                 continue
             expected = np.sqrt(bridged) if recipe.rooted else bridged
         factor = tolerance.factor(expected, heights)
-        # One height fits some factor whatever it is, and so proves nothing.
-        proven = factor == 1 or tolerance.count_levels(heights) > 1
-        if proven and tolerance.for_values(heights).close(factor * expected, heights).all():
+        if tolerance.for_values(heights).close(factor * expected, heights).all():
             yield recipe._replace(factor=factor), bridged
 
 
 def _bridged(tree: Tree, work: Floats, recipe: Recipe, tolerance: Tolerance) -> Floats | None:
     _, power, formula = recipe.arithmetic
-    floor = tolerance.for_values(work).floor ** max(power, 1)
+    floor = float(np.power(tolerance.for_values(work).floor, max(power, 1)))
     if power != 1:
         work **= power
     result = replay(tree, work, formula, Tolerance(tolerance.rtol * (1 + recipe.rooted), floor))
@@ -111,18 +112,19 @@ def _bridged(tree: Tree, work: Floats, recipe: Recipe, tolerance: Tolerance) -> 
 
 
 def _probe(tree: Tree, tolerance: Tolerance) -> tuple[Tree, Ints]:
-    """A small branch with a few distinct heights, and its leaves; failing that, the whole tree."""
+    """A small branch with as many distinct heights as can be had cheaply, and its leaves."""
     n, limit = tree.n_leaves, _SMALLEST_PROBE
     sizes = tree.layout.size[n:]
-    while limit < n:
-        highest = np.where(sizes <= limit, tree.node_heights, -np.inf).argmax()
-        largest = np.where(sizes <= limit, sizes, 0).argmax()
-        for node in (highest, largest):
-            branch, leaves = _branch(tree, n + int(node))
-            if tolerance.count_levels(branch.node_heights) >= 4:
-                return branch, leaves
+    best, most = _branch(tree, n), 0
+    while limit <= max(_SMALLEST_PROBE, n // 8):
+        for measure in (tree.node_heights, sizes):
+            branch = _branch(tree, n + int(np.where(sizes <= limit, measure, -np.inf).argmax()))
+            if (levels := tolerance.count_levels(branch[0].node_heights)) >= _ENOUGH_LEVELS:
+                return branch
+            if levels > most:
+                best, most = branch, levels
         limit *= 2
-    return tree, np.arange(n)
+    return best
 
 
 def _branch(tree: Tree, root: int) -> tuple[Tree, Ints]:

@@ -160,7 +160,7 @@ def _replay_own(tree: Hclust, d: Dist, formula: int) -> Replay:
     work = values_among(d, layout.leaves)
     if formula == WARD_D2:
         work *= work
-        near = Tolerance(2 * near.rtol, near.floor**2)
+        near = Tolerance(2 * near.rtol, near.floor * near.floor)
     result = replay(tree, work, formula, near, ends)
     assert result is not None, "hclust's own tree must be valid"
     return result

@@ -143,6 +143,13 @@ def test_conformance_refuses_bad_input(run, options, message):
     assert message in err
 
 
+def test_a_table_too_large_for_r_is_refused(run):
+    np.save("long.npy", np.zeros((2_000_000, 1)))
+    status, _, err = run("conformance --data long.npy")
+    assert status == 2
+    assert "clustering 2,000,000 rows in R needs" in err
+
+
 @pytest.mark.parametrize(
     ("check", "grade"),
     [

@@ -12,6 +12,7 @@ from support.parity import IN_SCIPY, METHODS, by_scipy, points, random_tree, sam
 
 import rbridge_dendro as rd
 from rbridge_dendro.core.tree import Tree
+from rbridge_dendro.files.objects import save
 
 
 def line(values, method="complete", labels=None):
@@ -42,9 +43,9 @@ def test_a_tree_is_identical_to_itself_in_every_form(arrests):
 
 
 @pytest.mark.parametrize("ending", [".rds", ".RData", ".npy", ".npz", ".nwk", ".csv"])
-def test_files_are_read(arrests, tmp_path, ending):
-    from rbridge_dendro.files.objects import save
-
+@pytest.mark.parametrize("labelled", [True, False])
+def test_files_are_read(arrests, tmp_path, ending, labelled):
+    arrests = arrests if labelled else arrests.with_labels(None)
     save(arrests, path := tmp_path / f"tree{ending}")
     assert rd.compare(path, arrests).ok
     assert not rd.compare(rd.hclust(rd.cophenetic(arrests) ** 2), str(path)).ok

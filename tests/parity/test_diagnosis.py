@@ -119,7 +119,7 @@ def test_scaling_by_n(seed):
         assert "b was standardised by n, and a by n - 1" in str(report)
 
 
-@pytest.mark.parametrize("factor", [1e-30, 0.5, 1.609344, 1e30])
+@pytest.mark.parametrize("factor", [1e-100, 0.5, 1.609344, 1e100])
 def test_any_other_factor(factor):
     d = rd.dist(points(1))
     report = diagnosis(rd.hclust(d, "average"), by_scipy(d * factor, "average"), d)
@@ -200,6 +200,11 @@ def test_another_metric_is_an_unknown_cause():
     assert report.causes == ()
     assert "a is a valid result of complete" in str(report)
     assert "b is not a valid result" in str(report)
+
+
+def test_distances_whose_powers_overflow():
+    d = rd.dist(points(0)) * 1e100
+    assert diagnosis(rd.hclust(d), rd.hclust(d + 1e100), d).causes == ()
 
 
 def test_one_height_proves_no_factor():
