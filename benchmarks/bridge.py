@@ -72,6 +72,11 @@ def operations(n, method):
         "rev": (rd.rev, leaves, "rev(dend)", "unlist(result)"),
         "reorder": (lambda d: rd.reorder(d, wts), leaves, "reorder(dend, wts)", "unlist(result)"),
         "merge": (lambda d: rd.merge(d, d), leaves, "merge(dend, dend)", "unlist(result)"),
+        "cut": (
+            lambda d: rd.cut(d, h),
+            lambda parts: [branch.members for branch in parts.lower],
+            *("cut(dend, h)$lower", "sapply(result, nobs)"),
+        ),
         "cut, with every branch built": (
             lambda d: list(rd.cut(d, h).lower),
             lambda lower: [branch.members for branch in lower],
@@ -86,9 +91,9 @@ def operations(n, method):
     }
     for name, (call, answer, *in_r) in calls.items():
         work = f"{name}, {size}"
-        yield beside_r(
-            work, lambda c=call: c(fresh(dend)), answer, R_DEND, *in_r, source, wts=wts, h=[h]
-        )
+        # R hands out branches that already exist, so building them all has no target.
+        given = {"wts": wts, "h": [h], "target": None if "every branch" in name else 2}
+        yield beside_r(work, lambda c=call: c(fresh(dend)), answer, R_DEND, *in_r, source, **given)
 
 
 def bench_small_dendrograms():

@@ -9,6 +9,7 @@ likert <- matrix(sample(4, 72, TRUE), 24, dimnames = list(paste0("s", 1:24), NUL
 latin1 <- iconv(c("Z\u00fcrich", "Gen\u00e8ve"), "UTF-8", "latin1")
 places <- setNames(c(0, 1, 3, 7, 12), c(latin1, "\u6771\u4eac", NA, "NA"))
 arrests <- dist(scale(USArrests[1:16, ]))
+long <- hclust(dist(c(cumsum(1:62), runif(6), 3000 + runif(5))), "single")
 grow <- function(x, ...) as.dendrogram(hclust(dist(x)), ...)
 pair <- function(a, b) grow(setNames(c(0, 1), c(a, b)))
 
@@ -18,7 +19,7 @@ dendrograms <- list(
   hanging = as.dendrogram(hclust(arrests, "average"), hang = 0.1),
   tied = grow(likert),
   unlabelled = grow(unname(likert[1:12, ]), hang = 0.3),
-  chain = as.dendrogram(hclust(dist(c(cumsum(1:62), runif(6), 3000 + runif(5))), "single")),
+  chain = as.dendrogram(long),
   multiway = merge(pair("a", "b"), grow(c(c = 0, d = 1, e = 3)), pair("f", "g"), height = 5),
   upper = cut(grow(likert), 2.5)$upper
 )
@@ -37,6 +38,7 @@ objects <- c(dendrograms, list(
   encodings = hclust(dist(places), "average"),
   inversion = hclust(dist(rbind(c(0, 0), c(4, 0), c(2, 3.6))), "centroid"),
   two = hclust(dist(1:2)),
+  long = long,
   do_call = do.call(hclust, list(dist(1:4), "single")),
   by_hand = by_hand,
   from_dendrogram = as.hclust(dendrograms$tied),
@@ -116,7 +118,8 @@ record <- function(operation, source, result, ...) {
 for (name in setdiff(names(objects), c("bare", "one", "encoded_leaves"))) {
   record("read_rds", name, objects[[name]])
 }
-for (name in c("hclust", "inversion", "two", "agnes", "agnes_bare", "agnes_flexible", "diana")) {
+for (name in c("hclust", "inversion", "two", "long", "agnes", "agnes_bare", "agnes_flexible",
+               "diana")) {
   tree <- as.hclust(objects[[name]])
   record("as_hclust", name, tree)
   for (hang in c(-1, 0, 0.25)) record("as_dendrogram", name, as.dendrogram(tree, hang), hang = hang)
@@ -142,6 +145,9 @@ for (name in names(dendrograms)) suppressWarnings({
   if (name != "chain") record("cophenetic", name, cophenetic(d))
   if (name != "coloured") record("outline", name, capture.output(str(d)))
   record("outline", name, capture.output(str(d, max.level = 0)), max_level = 0)
+  if (name == "plain") {
+    record("outline", name, capture.output(str(d, 2, digits.d = 5)), max_level = 2, digits = 5)
+  }
   record("repr", name, trimws(capture.output(print(d))))
 })
 saveRDS(results, "results.rds", compress = "xz")

@@ -18,6 +18,7 @@ from rbridge_dendro.core import r_value as r
 from rbridge_dendro.core.dist import Dist
 from rbridge_dendro.core.r_value import RValue
 from rbridge_dendro.core.tree import Tree
+from rbridge_dendro.core.unwind import collector_paused
 from rbridge_dendro.errors import InputTypeError, MissingDependencyError, TooLargeError
 
 # R's serialize and unserialize recurse, and an embedded R crashes when its stack overflows.
@@ -65,6 +66,7 @@ def to_r(obj: Any) -> Any:
         return robjects.default_converter.rpy2py(_to_sexp(obj))
 
 
+@collector_paused()
 def _to_sexp(obj: Any) -> Any:
     value = to_neutral(obj)
     if not isinstance(obj, Dist) or value.kind != r.DOUBLE or not len(obj):
@@ -84,6 +86,7 @@ def _sent(value: Any) -> Any:
     return _function("unserialize")(raw)
 
 
+@collector_paused()
 def from_r(r_object: Any) -> Any:
     """The Python counterpart of an object of rpy2: what `read_rds` would make of it."""
     if isinstance(r_object, Tree | Dist):  # An active `converter` got there first.

@@ -1,27 +1,23 @@
 """Newick text. As in ape, a branch is half as long as the difference in height along it."""
 
 import re
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from rbridge_dendro.bridge.newick_scan import scan
 from rbridge_dendro.bridge.r_fields import as_text
 from rbridge_dendro.core.arguments import as_whole_number
-from rbridge_dendro.core.arrays import Floats, Ints, read_only
+from rbridge_dendro.core.arrays import Bools, Floats, Ints, read_only
 from rbridge_dendro.core.dendrogram import Dendrogram
 from rbridge_dendro.core.r_value import plain
-from rbridge_dendro.core.walk import Walk, centred_midpoints, steps_by_height
+from rbridge_dendro.core.walk import Walk, steps_by_height
 from rbridge_dendro.errors import InputError, InputTypeError
 from rbridge_dendro.runtime.jit import kernel
 from rbridge_dendro.trees.convert import as_dendrogram
 
-_QUOTED = r"'(?:[^']|'')*+'"
-_NEEDS_QUOTES = re.compile(r"""[\s()\[\]',:;"]""")
-_COMMENT = re.compile(rf"((?<=[(),])\s*+(?:\[[^\]]*+\]\s*+)*+{_QUOTED})|\[[^\]]*+\]?")
-# A mark, the label and the length that follow it, and whatever else comes before the next mark.
-_TOKEN = re.compile(rf"([(),;])\s*+({_QUOTED}|[^(),:;'][^(),:;]*+|)\s*+(:[^(),;]*+|)([^(),;]*+)")
+_NEEDS_QUOTES = re.compile(r"""[\x00-\x20()\[\]',:;"]""")
 # Leaves this close to one depth, as a share of it, are level: ape's default for is.ultrametric.
 _LEVEL = 2.0**-26
 
@@ -77,84 +73,39 @@ def from_newick(text: str) -> Dendrogram:
             f"text must be a str, not {type(text).__name__}; for a file, pass path.read_text()"
         )
     try:
-        parents, names, lengths = _parsed(text)
-        heights = _heights(parents, lengths)
+        parents, rows, names, lengths = scan(text)
+        is_leaf = np.bincount(parents[1:], minlength=len(parents)) == 0
+        heights = _heights(parents, is_leaf, rows, lengths)
     except InputError as error:
         raise InputError(f"text is not a Newick tree: {error}") from None
-    is_leaf = np.bincount(parents[1:], minlength=len(parents)) == 0
-    labels = np.array([_unquoted(name) if name else None for name in names], object)
-    leaf_labels = [label or "" for label in labels[is_leaf].tolist()]
-    labels[is_leaf] = None
+    labels = np.empty(len(parents), object)
+    labels[rows] = names
+    leaf_labels = labels[is_leaf]
+    labels[is_leaf | (labels == "")] = None
     walk = Walk(
         parents=parents,
         heights=heights,
-        midpoints=np.zeros(len(parents)),
+        midpoints=np.full(len(parents), np.nan),
         steps=steps_by_height(parents, heights),
         values=np.arange(len(leaf_labels)),
         labels=pd.Index(leaf_labels) if any(leaf_labels) else None,
-        columns={"label": labels},
+        columns={"label": labels} if any(labels[~is_leaf]) else {},
     )
-    dend = Dendrogram.from_walk(walk)
-    return replace(dend, midpoints=centred_midpoints(dend))
+    return Dendrogram.from_walk(walk)
 
 
-def _unquoted(name: str) -> str:
-    return name[1:-1].replace("''", "'") if name[0] == "'" else name.rstrip()
-
-
-def _without_comment(match: re.Match[str]) -> str:
-    if match[1] is None and not match[0].endswith("]"):
-        raise InputError("a comment in square brackets is never closed")
-    return "" if match[1] is None else re.sub(r"^(?:\s*+\[[^\]]*+\])*+", "", match[1])
-
-
-def _parsed(text: str) -> tuple[Ints, list[str], list[str]]:
-    """The parent, label and length of each node, in preorder."""
-    text = "," + text.removeprefix("\ufeff")  # As if the root followed a sibling.
-    tokens = _TOKEN.findall(_COMMENT.sub(_without_comment, text) if "[" in text else text)
-    parents: list[int] = []
-    names, lengths = [], []
-    current = -1
-    for number, (mark, name, length, rest) in enumerate(tokens):
-        if rest:
-            raise InputError(f"a quote is misplaced or never closed, near {(name + rest)[:40]!r}")
-        if mark == ";":
-            if parents[current] >= 0:
-                raise InputError("a parenthesis is never closed")
-            if name or length or number + 1 < len(tokens):
-                raise InputError("more follows its semicolon; pass one tree at a time")
-            return np.array(parents), names, lengths
-        if mark == "(":
-            if current + 1 < len(parents) or names[current] or lengths[current]:
-                raise InputError(f"a comma is missing after {names[current][:40]!r}")
-            parent = current
-        else:
-            parent = parents[current] if number else -1
-            if number and parent < 0:
-                raise InputError(f"a {mark!r} stands outside all parentheses")
-            if mark == ")":
-                current, names[parent], lengths[parent] = parent, name, length
-                continue
-        current = len(parents)
-        parents.append(parent)
-        names.append(name)
-        lengths.append(length)
-    raise InputError("it does not end with a semicolon")
-
-
-def _heights(parents: Ints, texts: list[str]) -> Floats:
-    measured = any(texts[1:])
-    if measured and not all(texts[1:]):
+def _heights(parents: Ints, is_leaf: Bools, rows: Ints, texts: list[str]) -> Floats:
+    texts = texts[:-1]  # The root's own branch has no place in a dendrogram.
+    measured, lengths = any(texts), np.full(len(parents), 0.5)
+    if measured and not all(texts):
         raise InputError("some branches have a length and some have none")
     try:
-        lengths = np.array(
-            [0, *(float(text[1:]) if measured else 0.5 for text in texts[1:])], float
-        )
+        if measured:
+            lengths[rows[:-1]] = np.fromiter(map(float, texts), float, len(texts))
     except ValueError as error:
         raise InputError(f"a length is not a number ({str(error)[-60:]})") from None
     if not (np.abs(lengths) < 1e300 / len(lengths)).all():
         raise InputError("a length is missing, infinite or too large")
-    is_leaf = np.bincount(parents[1:], minlength=len(parents)) == 0
     reach, depths = np.where(is_leaf, 0, -np.inf), np.zeros(len(parents))
     _measure(read_only(parents), lengths, reach, depths)
     level = not measured or np.ptp(depths[is_leaf]) <= _LEVEL * abs(reach[0])

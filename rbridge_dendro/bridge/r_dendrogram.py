@@ -1,6 +1,5 @@
 """R's `dendrogram`: nested lists, with the attributes of each node on its list or leaf."""
 
-from dataclasses import replace
 from itertools import chain
 from typing import Any
 
@@ -19,7 +18,6 @@ from rbridge_dendro.core.walk import (
     OWN_ATTRIBUTES,
     Form,
     Walk,
-    centred_midpoints,
     steps_by_height,
 )
 from rbridge_dendro.errors import InputError
@@ -33,8 +31,10 @@ def dendrogram_from_r(root: RValue) -> Dendrogram:
     forms = {name: np.full(len(nodes), None) for name in (LEAF_VALUE, "label")}
     heights, forms["height"] = _numbers(stored.pop("height"), "height", float, True)
     members, forms["members"] = _numbers(stored.pop("members"), "members", int, True)
-    midpoints, forms["midpoint"] = _numbers(stored.pop("midpoint"), "midpoint", float, ~is_leaf)
-    forms["midpoint"][is_leaf & (midpoints == 0) & np.equal(forms["midpoint"], None)] = 0.0
+    stored_midpoints = stored.pop("midpoint")
+    midpoints, forms["midpoint"] = _numbers(stored_midpoints, "midpoint", float, ~is_leaf)
+    needless = is_leaf & (midpoints == 0)
+    forms["midpoint"][needless] = stored_midpoints[needless]
     forms["leaf"] = _objects([None if flag is True else flag for flag in stored.pop("leaf")])
     forms["class"] = stored.pop("class")
     similarity = root.attributes.get("similarity") is True
@@ -62,10 +62,7 @@ def dendrogram_from_r(root: RValue) -> Dendrogram:
             f"members is {members[wrong][0]:g} at a node with {walk.members[wrong][0]} leaves; "
             "dendextend::fix_members_attr.dendrogram repairs that"
         )
-    dend = Dendrogram.from_walk(walk)
-    if (absent := np.isnan(dend.midpoints)).any():
-        return replace(dend, midpoints=np.where(absent, centred_midpoints(dend), dend.midpoints))
-    return dend
+    return Dendrogram.from_walk(walk)
 
 
 def _flattened(root: RValue) -> tuple[list[RValue], Ints, Bools]:
@@ -93,9 +90,11 @@ def _objects(items: list[Any]) -> Any:
 
 def _numbers(stored: Any, name: str, usual: type, expected: Any) -> tuple[Floats, Any]:
     """An attribute with NaN where it is absent, and the forms of it that are not the usual one."""
-    kinds = _objects(list(map(type, stored)))
-    absent, odd = np.equal(kinds, type(None)), np.not_equal(kinds, usual)
-    forms = np.where(odd, stored, None)
+    items = stored.tolist()
+    absent = np.array([item is None for item in items])
+    odd = np.array([type(item) is not usual for item in items])
+    forms = np.full(len(items), None)
+    forms[odd] = stored[odd]
     forms[absent & expected] = Form.ABSENT
     numbers = np.where(odd, 0, stored).astype(np.float64)
     numbers[odd & ~absent] = [f.number(item, name) for item in stored[odd & ~absent]]

@@ -1,5 +1,6 @@
 """Reading the fields of R's objects with their types checked, and writing labels and numbers."""
 
+import math
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
@@ -50,10 +51,8 @@ def dimensions(value: RValue, name: str) -> tuple[int, ...]:
     if "dim" not in value.attributes:
         return (len(value.data),)
     dim = boxed(value.attributes["dim"])
-    sizes = dim.items if dim.kind == r.INTEGER and 0 < len(dim.data) <= 32 else [None]
-    if any(size is None or size < 0 for size in sizes) or np.prod(sizes, dtype=object) != len(
-        value.data
-    ):
+    sizes = dim.array.tolist() if dim.kind == r.INTEGER and 0 < len(dim.data) <= 32 else [-1]
+    if min(sizes) < 0 or math.prod(sizes) != len(value.data):
         raise InputError(f"the dim of {name} does not fit its {len(value.data)} values")
     return tuple(sizes)
 
@@ -66,7 +65,8 @@ def labels_from_r(field: Any, name: str, length: int) -> pd.Index | None:
         raise InputError(f"{name} must be a vector, but is a {vector.class_name}")
     _require_length(vector, name, length)
     items = vector.items if vector.kind == r.STRING else plain(vector)
-    return pd.Index(items if isinstance(items, list) else [items])
+    labels: pd.Index = pd.Index(items if isinstance(items, list) else [items])
+    return labels
 
 
 def _require_length(vector: RValue, name: str, length: int | None) -> None:

@@ -20,20 +20,23 @@ from rbridge_dendro.bridge.unserialize import unserialize
 from rbridge_dendro.core import r_value as r
 from rbridge_dendro.core.arguments import match_name
 from rbridge_dendro.core.r_value import RValue, boxed
+from rbridge_dendro.core.unwind import collector_paused
 from rbridge_dendro.errors import InputError, InputTypeError, TooLargeError
 from rbridge_dendro.runtime.atomic import atomic_path
 from rbridge_dendro.runtime.memory import require_memory
 
 FilePath = str | os.PathLike[str]
 
+_GzipFile: Any = igzip.IGzipFile
+_DAMAGE: Any = (OSError, lzma.LZMAError, isal_zlib.error)
 _UNPACKERS: dict[bytes, Callable[[Any], Any]] = {
-    b"\x1f\x8b": lambda file: igzip.IGzipFile(fileobj=file),
+    b"\x1f\x8b": igzip.open,
     b"BZ": bz2.BZ2File,
     b"\xfd7": lzma.LZMAFile,
 }
 _PACKERS: dict[str, Callable[[Any], Any]] = {
     # With no name or time in its header, the same object always gives the same file.
-    "gzip": lambda file: igzip.IGzipFile("", "wb", fileobj=file, mtime=0),
+    "gzip": lambda file: _GzipFile("", "wb", fileobj=file, mtime=0),
     "bzip2": partial(bz2.BZ2File, mode="wb"),
     "xz": partial(lzma.LZMAFile, mode="wb"),
 }
@@ -50,12 +53,14 @@ class Workspace(dict[str, Any]):
         self.passed_over: dict[str, str] = {}
 
 
+@collector_paused()
 def read_rds(path: FilePath) -> Any:
     """R's `readRDS`: a tree, `Dist`, vector, matrix, data frame, or a list of these."""
     with naming(f"cannot read {path}"):
         return counterpart(_read(path, workspace=False))
 
 
+@collector_paused()
 def read_rdata(path: FilePath) -> Workspace:
     """R's `load`, into a dict. Functions, models and the like are passed over, with a warning."""
     objects = Workspace()
@@ -76,10 +81,11 @@ def read_rdata(path: FilePath) -> Workspace:
                 objects[tag.data] = obj
     if objects.passed_over:
         listed = ", ".join(f"{name} ({kind})" for name, kind in objects.passed_over.items())
-        warnings.warn(f"{path}: passed over {listed}", stacklevel=2)
+        warnings.warn(f"{path}: passed over {listed}", stacklevel=3)
     return objects
 
 
+@collector_paused()
 def write_rds(obj: Any, path: FilePath, compress: bool | str = True, version: int = 3) -> None:
     """R's `saveRDS`. `compress` is True (gzip), False, "gzip", "bzip2" or "xz"."""
     if isinstance(obj, str | os.PathLike) and not isinstance(path, str | os.PathLike):
@@ -87,6 +93,7 @@ def write_rds(obj: Any, path: FilePath, compress: bool | str = True, version: in
     _write(to_neutral(obj), path, compress, version, workspace=False)
 
 
+@collector_paused()
 def write_rdata(
     mapping: Mapping[str, Any], path: FilePath, compress: bool | str = True, version: int = 3
 ) -> None:
@@ -121,7 +128,7 @@ def _read(path: FilePath, workspace: bool) -> Any:
             data = _content(_UNPACKERS.get(file.peek(2)[:2], lambda file: file)(file), workspace)
     except EOFError:
         raise InputError("it ends too soon, so it is truncated") from None
-    except (OSError, lzma.LZMAError, isal_zlib.error) as error:
+    except _DAMAGE as error:
         cause = getattr(error, "strerror", None) or f"its compressed data is corrupt ({error})"
         raise InputError(cause) from None
     return unserialize(data)

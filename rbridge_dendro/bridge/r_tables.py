@@ -109,7 +109,10 @@ def vector_to_r(values: Any) -> RValue:
     if isinstance(dtype, pd.CategoricalDtype):
         codes = pd.Categorical(values).codes.astype(np.int32)
         classes = ["ordered", "factor"] if dtype.ordered else ["factor"]
-        attributes = {"levels": f.strings(dtype.categories), "class": f.strings(classes)}
+        attributes: dict[str, Any] = {
+            "levels": f.strings(dtype.categories),
+            "class": f.strings(classes),
+        }
         return RValue(r.INTEGER, np.where(codes < 0, r.NA_INTEGER, codes + 1), attributes)
     if dtype.kind == "M":
         times = pd.DatetimeIndex(values)

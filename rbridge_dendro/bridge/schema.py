@@ -89,7 +89,7 @@ def _from_neutral(value: Any, path: list[Any]) -> Steps:
 
 
 def _to_neutral(obj: Any, path: list[Any], enclosing: set[int]) -> Steps:
-    names = None
+    names: Any = None
     if isinstance(obj, Mapping):
         names, items = list(obj), list(obj.values())
     elif isinstance(obj, list | tuple | Branches):

@@ -17,7 +17,7 @@ _TWO_WORDS = struct.Struct(">ii").pack
 _WHOLE = struct.Struct(">iii").pack
 _REAL = struct.Struct(">iid").pack
 _NULL = _WORD(wire.NULL)
-_TAGGED_CELL = _WORD(r.PAIRLIST | wire.HAS_TAG)
+_TAGGED_CELL = _WORD(wire.TAGGED_CELL)
 _ONE_STRING = _TWO_WORDS(r.STRING, 1)
 # The R that claims to have written, and the oldest that can read: 4.2.2, then 2.3.0 or 3.5.0.
 _HEADERS = {2: _WHOLE(2, 0x40202, 0x20300), 3: _WHOLE(3, 0x40202, 0x30500) + _WORD(5) + b"UTF-8"}

@@ -15,7 +15,15 @@ from rbridge_dendro.core.outline import outline
 from rbridge_dendro.core.r_text import format_number
 from rbridge_dendro.core.r_value import plain
 from rbridge_dendro.core.tree import Tree
-from rbridge_dendro.core.walk import OWN_ATTRIBUTES, Columns, Form, Walk, preorder, taken
+from rbridge_dendro.core.walk import (
+    OWN_ATTRIBUTES,
+    Columns,
+    Form,
+    Walk,
+    centred_midpoints,
+    preorder,
+    taken,
+)
 from rbridge_dendro.errors import InputError, InputTypeError
 
 
@@ -52,7 +60,10 @@ class Dendrogram(Tree):
 
     @classmethod
     def from_walk(cls, walk: Walk) -> Self:
-        """Number the leaves by their values and the inner nodes by their steps."""
+        """Number the leaves by their values and the inner nodes by their steps.
+
+        A node whose midpoint is NaN is centred.
+        """
         count = len(walk.parents)
         arity = np.bincount(walk.parents[1:], minlength=count)
         leaves, inner = np.flatnonzero(arity == 0), np.flatnonzero(arity)[::-1]
@@ -61,7 +72,7 @@ class Dendrogram(Tree):
         places = np.concatenate([leaves[by_value], inner])
         numbers = np.empty(count, np.int64)
         numbers[places] = np.arange(count)
-        return cls(
+        dend = cls(
             offsets=np.concatenate([[0], np.cumsum(arity[inner])]),
             children=numbers[1:][np.argsort(numbers[walk.parents[1:]], kind="stable")],
             node_heights=walk.heights[inner],
@@ -73,6 +84,10 @@ class Dendrogram(Tree):
             columns=taken(walk.columns, places),
             r_forms=taken(walk.r_forms, places),
         )
+        if (absent := np.isnan(dend.midpoints)).any():
+            midpoints = np.where(absent, centred_midpoints(dend), dend.midpoints)
+            vars(dend).update(midpoints=read_only(midpoints))
+        return dend
 
     @cached_property
     def walk(self) -> Walk:

@@ -1,6 +1,8 @@
 """Recursion with no call stack, for values that nest far deeper than Python allows."""
 
-from collections.abc import Generator
+import gc
+from collections.abc import Generator, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from rbridge_dendro.errors import TooLargeError
@@ -9,6 +11,18 @@ from rbridge_dendro.errors import TooLargeError
 MOST_LEVELS = 250_000
 
 Steps = Generator[Any, Any, Any]
+
+
+@contextmanager
+def collector_paused() -> Iterator[None]:
+    """On a large nested value the cycle collector finds nothing and doubles the time."""
+    running = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if running:
+            gc.enable()
 
 
 def unwind(steps: Steps, most_levels: int = MOST_LEVELS) -> Any:

@@ -121,7 +121,11 @@ def _same_values(first: Any, second: Any) -> bool:
 def taken(columns: Columns, rows: Any) -> dict[str, NDArray[np.object_]]:
     """Some rows of each column, less the columns that this leaves empty."""
     parts = {name: read_only(column[rows]) for name, column in columns.items()}
-    return {name: part for name, part in parts.items() if any(v is not None for v in part)}
+    return {name: part for name, part in parts.items() if _any_held(part.tolist())}
+
+
+def _any_held(values: list[Any]) -> bool:
+    return values.count(None) < len(values)
 
 
 def preorder(tree: Tree) -> tuple[Ints, Ints]:

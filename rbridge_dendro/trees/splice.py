@@ -11,6 +11,7 @@ from rbridge_dendro.core.arguments import as_number, match_name
 from rbridge_dendro.core.arrays import Bools, Ints
 from rbridge_dendro.core.as_tree import as_tree
 from rbridge_dendro.core.dendrogram import Dendrogram
+from rbridge_dendro.core.r_value import NA_INTEGER
 from rbridge_dendro.core.walk import LEAF_VALUE, Columns, Walk
 from rbridge_dendro.errors import InputError
 from rbridge_dendro.trees.convert import as_dendrogram, ground_level
@@ -132,6 +133,8 @@ def _steps(dend: Dendrogram) -> Any:
 def _following(before: Walk, walk: Walk) -> Walk:
     walk = _with_explicit_labels(walk)
     values = walk.values + before.values.max() + 1
+    if values.max() >= -NA_INTEGER - 1:
+        raise InputError('the leaf values would pass the largest integer of R; use adjust="none"')
     forms = walk.r_forms
     if any(LEAF_VALUE in w.r_forms for w in (before, walk)):
         forms = _set(forms, LEAF_VALUE, walk.is_leaf, values + 1.0)  # Doubles spread, as in R.

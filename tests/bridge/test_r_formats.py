@@ -183,7 +183,11 @@ def test_an_mdendro_linkage_is_read(there_and_back):
         "order": f.integers([1, 2, 3, 4]),
         "coph": to_neutral(rd.as_dist([1, 1, 7, 1, 7, 7], list("abcd"))),
         "binary": False,
-        "cor": 0.9, "sdr": 0.75, "ac": 0.6, "cc": 0.7, "tb": 0.8,
+        "cor": 0.9,
+        "sdr": 0.75,
+        "ac": 0.6,
+        "cc": 0.7,
+        "tb": 0.8,
     }
     tree = there_and_back(f.named_list(fields, "linkage"))
     assert [row.tolist() for row in tree.merger] == [[-1, -2, -3], [1, -4]]

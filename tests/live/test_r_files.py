@@ -68,7 +68,8 @@ def test_functions_models_and_environments_in_a_list_survive(tmp_path):
         f <- compiler::cmpfun(function(x, ...) { for (i in 1:2) x <- x + step; x })
         environment(f) <- e
         saveRDS(list(f = f, e = e, fit = lm(dist ~ speed, cars), class = getClass("numeric"),
-                     call = quote(a[, 1]$b(c = NULL)), primitive = sum, own = stats::cutree), "a.rds")
+                     call = quote(a[, 1]$b(c = NULL)), primitive = sum, own = stats::cutree),
+                "a.rds")
         """,
         tmp_path,
     )
@@ -155,9 +156,11 @@ def test_ape_reads_our_newick_and_we_read_apes(tmp_path):
         """
         tree <- hclust(eurodist, "average"); tree$labels <- NULL
         stopifnot(all.equal(ape::read.tree("ours.tre"), ape::as.phylo(tree), tolerance = 1e-15))
-        set.seed(1); ape::write.tree(ape::rcoal(30), "level.tre"); ape::write.tree(ape::rtree(30), "uneven.tre")
+        set.seed(1); ape::write.tree(ape::rcoal(30), "level.tre")
+        ape::write.tree(ape::rtree(30), "uneven.tre")
         level <- ape::read.tree("level.tre"); uneven <- ape::read.tree("uneven.tre")
-        saveRDS(list(as.dist(cophenetic(level)), ape::node.depth.edgelength(uneven)[1:30]), "ape.rds")
+        saveRDS(list(as.dist(cophenetic(level)), ape::node.depth.edgelength(uneven)[1:30]),
+                "ape.rds")
         """,
         tmp_path,
     )
