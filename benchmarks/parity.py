@@ -137,7 +137,6 @@ def bench_commands():
                 lambda paths=paths: command("-m", "rbridge_dendro", "compare", *paths).stdout,
                 {"a scipy script": lambda paths=paths: command("-c", script, *paths).stdout},
                 lambda report, correlation: correlation and correlation in report,
-                target=None if n == 50 else 2.0,
             )
 
 

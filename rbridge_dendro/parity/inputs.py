@@ -99,7 +99,7 @@ def _vector(values: Any, other: Any, argument: str) -> Any:
 
 
 def _has_fractions(values: Any) -> bool:
-    return bool((values > np.floor(values)).any())
+    return bool(((values > np.floor(values)) | np.isinf(values)).any())
 
 
 def _assignment(clusters: pd.Series, argument: str) -> pd.Series:
@@ -110,7 +110,7 @@ def _assignment(clusters: pd.Series, argument: str) -> pd.Series:
         raise InputError(f"{argument} has no cluster for {row!r}; drop that object or give it one")
     if clusters.dtype.kind == "f" and _has_fractions(clusters.to_numpy(np.float64)):
         raise InputError(
-            f"{argument} holds fractions, so it is no cluster assignment; "
+            f"{argument} holds fractions or infinities, so it is no cluster assignment; "
             "call as_dist on it if it holds distances"
         )
     return clusters

@@ -3,8 +3,10 @@
 import math
 
 import numpy as np
+import pandas as pd
 
 from rbridge_dendro.core.arrays import Ints
+from rbridge_dendro.core.dendrogram import Dendrogram
 from rbridge_dendro.core.dist import Dist
 from rbridge_dendro.core.hclust import Hclust
 from rbridge_dendro.core.tree import Tree
@@ -24,9 +26,12 @@ from rbridge_dendro.parity.tolerance import Tolerance
 
 def compare_trees(a: Tree, b: Tree, d: Dist | None, tolerance: Tolerance) -> Comparison:
     require_two_objects(a.n_leaves, "a")
-    of_a, of_b = _objects("a", a, d), _objects("b", b, d)
+    default = None if d is None else d.labels
+    if default is None and (_names_rows(a) or _names_rows(b)):
+        default = pd.RangeIndex(1, (a.n_leaves if d is None else d.size) + 1)
+    of_a, of_b = _objects("a", a, default), _objects("b", b, default)
     rows = match_objects(of_a, of_b)
-    rows_in_d = [] if d is None else _rows_in(d, of_a, rows)
+    rows_in_d = [] if d is None else _rows_in(Objects("dist", d.size, default), of_a, rows)
     labels = of_b.labels if of_a.labels is None else of_a.labels
     first, second = renumbered(a, np.arange(a.n_leaves), labels), renumbered(b, rows, labels)
     overlay = Overlay.of(first, second, tolerance)
@@ -60,16 +65,23 @@ def compare_trees(a: Tree, b: Tree, d: Dist | None, tolerance: Tolerance) -> Com
     )
 
 
-def _objects(argument: str, tree: Tree, d: Dist | None) -> Objects:
+def _names_rows(tree: Tree) -> bool:
+    """Newick keeps no order of the rows, but an unlabelled tree's leaves are named 1..n in it."""
+    if not isinstance(tree, Dendrogram) or tree.labels is None or not is_in_order(tree.order):
+        return False
+    return set(tree.labels) == set(map(str, range(1, tree.n_leaves + 1)))
+
+
+def _objects(argument: str, tree: Tree, default: pd.Index | None) -> Objects:
     """A tree without labels was made from the distances in their order, so it takes theirs."""
-    if tree.labels is None and d is not None and d.size == tree.n_leaves:
-        return Objects(argument, d.size, d.labels)
+    if tree.labels is None and default is not None and len(default) == tree.n_leaves:
+        return Objects(argument, tree.n_leaves, default)
     return Objects(argument, tree.n_leaves, tree.labels)
 
 
-def _rows_in(d: Dist, a: Objects, rows_of_b: Ints) -> list[Ints]:
+def _rows_in(d: Objects, a: Objects, rows_of_b: Ints) -> list[Ints]:
     """Distances without labels may be in the order of either tree."""
-    rows = match_objects(Objects("dist", d.size, d.labels), a)
+    rows = match_objects(d, a)
     return [rows, inverse(rows_of_b)] if d.labels is None and not is_in_order(rows_of_b) else [rows]
 
 

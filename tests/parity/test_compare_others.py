@@ -104,6 +104,7 @@ def test_a_mode_clustering_is_an_assignment():
         ([1, 2], [1, None], "b has no cluster for 1"),
         ([], [], "a is empty"),
         (pd.Series([1, 2.5]), [1, 2], "a holds fractions"),
+        (pd.Series([1, np.inf]), [1, 2], "or infinities"),
         ([1.0, 2.0, 2.0], [2.0, 1.0, 1.0], "could be clusters or distances"),
         (rd.dist([0, 1, 3]), pd.Series([1, 2, 3]), r"distances \(a\) with clusters \(b\)"),
     ],

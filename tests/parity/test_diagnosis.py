@@ -202,6 +202,14 @@ def test_another_metric_is_an_unknown_cause():
     assert "b is not a valid result" in str(report)
 
 
+@pytest.mark.parametrize("labels", [None, [f"row {i}" for i in range(30)]])
+def test_a_newick_tree_is_replayed_with_its_leaves_in_the_order_of_the_data(labels):
+    d = rd.dist(points(0, 30)).with_labels(labels)
+    newick = rd.from_newick(rd.to_newick(rd.hclust(d, "average")))
+    assert rd.compare(newick, by_scipy(d, "average"), dist=d).ok
+    assert diagnosis(newick, by_scipy(d, "complete"), d).causes == ("method",)
+
+
 def test_distances_whose_powers_overflow():
     d = rd.dist(points(0)) * 1e100
     assert diagnosis(rd.hclust(d), rd.hclust(d + 1e100), d).causes == ()
