@@ -5,10 +5,13 @@ from typing import Any, overload
 import numpy as np
 import pandas as pd
 
-from rbridge_dendro.core.arrays import Floats, read_only
+from rbridge_dendro.core.arrays import Floats
 from rbridge_dendro.core.numeric import as_floats, as_table
 from rbridge_dendro.distance.extended import add_columns, divide
 from rbridge_dendro.errors import InputError
+
+_CELLS_PER_CHUNK = 2**15
+_LANES = 8
 
 
 @overload
@@ -75,9 +78,15 @@ def _spreads(values: Floats, x: Any, scale: Any) -> Floats | None:
 
 
 def _sums(values: Floats, square: bool) -> tuple[Floats, Floats, Floats]:
-    highs, lows, counts = np.zeros((3, values.shape[1]))
-    add_columns(read_only(values), square, highs, lows, counts)
-    return highs, lows, counts
+    n, width = values.shape
+    # The kernel runs whole vectors of columns side by side, and any left over one at a time.
+    padded = np.zeros((max(1, min(n, _CELLS_PER_CHUNK // (width + 1))), width + -width % _LANES))
+    highs, lows, counts = np.zeros((3, padded.shape[1]))
+    for top in range(0, n, len(padded)):
+        chunk = padded[: n - top]
+        chunk[:, :width] = values[top : top + len(chunk)]
+        add_columns(chunk, square, highs, lows, counts)
+    return highs[:width], lows[:width], counts[:width]
 
 
 def _per_column(given: Any, x: Any, n_columns: int, argument: str) -> Floats:

@@ -3,12 +3,14 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from rbridge_dendro.core.arrays import Floats, Ints
 from rbridge_dendro.core.as_tree import as_tree
 from rbridge_dendro.core.condensed import empty_condensed, row_bases, row_blocks
 from rbridge_dendro.core.dendrogram import Dendrogram
 from rbridge_dendro.core.dist import Dist
+from rbridge_dendro.core.labels import index_of
 from rbridge_dendro.core.tree import Layout, Tree
 from rbridge_dendro.runtime.jit import helper, kernel
 from rbridge_dendro.runtime.threads import run_tasks
@@ -18,17 +20,18 @@ def cophenetic(tree: Any) -> Dist:
     """R's `cophenetic`: in the order of the data, but in leaf order for a `Dendrogram`."""
     tree = as_tree(tree)
     if isinstance(tree, Dendrogram):
-        return _among(tree, tree.layout.leaves.copy())
+        leaves = tree.layout.leaves.copy()
+        return _among(tree, leaves, index_of(tree.labels, tree.n_leaves)[leaves])
     return ultrametric(tree)
 
 
 def ultrametric(tree: Any) -> Dist:
     """The cophenetic distances, in the order of the original data for every kind of tree."""
     tree = as_tree(tree)
-    return _among(tree, np.arange(tree.n_leaves))
+    return _among(tree, np.arange(tree.n_leaves), tree.labels)
 
 
-def _among(tree: Tree, leaves: Ints) -> Dist:
+def _among(tree: Tree, leaves: Ints, labels: pd.Index | None) -> Dist:
     n, layout = tree.n_leaves, tree.layout
     values, bases = empty_condensed(n), row_bases(n)
     places = layout.start[leaves].astype(np.uint32)
@@ -39,7 +42,7 @@ def _among(tree: Tree, leaves: Ints) -> Dist:
         _fill_rows(layout, tree.node_heights, row_at, places, *span, np.empty(n), bases, values)
 
     run_tasks(fill, row_blocks(n), "cophenetic")
-    return Dist(values, n, None if tree.labels is None else tree.labels[leaves])
+    return Dist(values, n, labels)
 
 
 @helper

@@ -98,3 +98,7 @@ def test_jumps_tie_only_by_rounding(heights, n_clust):
 def test_one_fusion_has_no_jump():
     with pytest.raises(rd.InputError, match="at least two fusions"):
         rd.max_fusion_level(rd.hclust([1]))
+
+
+def test_cophenetic_of_an_unlabelled_dendrogram_says_which_leaf_is_which():
+    assert rd.cophenetic(rd.as_dendrogram(TREE)) == rd.as_dist([7, 7, 7, 3, 3, 1], [3, 2, 0, 1])
