@@ -1,5 +1,7 @@
 """Finding the command, and turning whatever stops it into a message and an exit status."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -17,6 +19,7 @@ from rbridge_dendro.runtime.progress import show_progress
 
 PROGRAM = "rbridge-dendro"
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
+_OBJECTS_PER_COLLECTION = 1_000_000
 
 # Each is the click command of that name in the module of that name, imported only when it is run.
 _COMMANDS = {
@@ -59,7 +62,11 @@ def _program() -> None:
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
-    """Run one command, and return its exit status."""
+    """Run one command, by default that of this process, and return its exit status."""
+    if arguments is None:
+        # Looking for cycles among all that the imports create takes much of a short run.
+        gc.set_threshold(_OBJECTS_PER_COLLECTION)
+        atexit.register(gc.freeze)
     try:
         with _messages_on_stderr(), show_progress(sys.stderr.isatty()):
             status = _run(sys.argv[1:] if arguments is None else list(arguments))

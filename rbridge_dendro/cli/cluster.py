@@ -9,7 +9,7 @@ import pandas as pd
 import rbridge_dendro as rd
 from rbridge_dendro.cli import options
 from rbridge_dendro.cli.data import load_data
-from rbridge_dendro.cli.methods import build_tree
+from rbridge_dendro.cli.methods import build_tree, family_and_name
 from rbridge_dendro.cli.output import check_outputs, print_table, say
 from rbridge_dendro.core.tree import Tree
 from rbridge_dendro.errors import InputError
@@ -18,7 +18,9 @@ from rbridge_dendro.files.objects import output_format, save, with_labels
 
 @click.command()
 @click.argument("data")
-@click.option("-m", "--method", metavar="NAME", default="complete", show_default=True)
+@click.option(
+    "-m", "--method", metavar="NAME", default="complete", help="See above. Default: complete."
+)
 @click.option("-k", type=click.IntRange(1), metavar="K", help="Cut into K clusters.")
 @click.option("--height", type=float, metavar="H", help="Cut at the height H.")
 @click.option("--plot", metavar="FILE", help="Draw the tree and its clusters: .png, .pdf or .svg.")
@@ -72,6 +74,7 @@ def cluster(
     """
     if k is not None and height is not None:
         raise InputError("give either -k or --height, not both")
+    family_and_name(method, data_options["similarities"])
     check_outputs([plot, *out], [data])
     for path in out:
         output_format(path)

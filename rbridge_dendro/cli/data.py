@@ -93,9 +93,8 @@ def _as_declared(content: Any, proximities: bool | None) -> pd.DataFrame | Dist:
     if proximities is None and table.shape[0] == table.shape[1]:
         from rbridge_dendro.files.content import is_distance_square
 
-        names, square = list(map(str, table.index)), table.rename(columns=str)
-        if table.index.is_unique and set(square.columns) == set(names):
-            square = square[names]
+        named_alike = table.index.is_unique and set(table.columns) == set(table.index)
+        square = table[table.index] if named_alike else table
         if is_distance_square(as_floats(square, "the table")):
             say("The table is square and symmetric with a zero diagonal, so it holds distances")
             return rd.as_dist(square)

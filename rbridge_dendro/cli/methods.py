@@ -26,7 +26,7 @@ def build_tree(
 
     A prefix chooses the function, as in linkage:single and agnes:ward.
     """
-    family, name = _family_and_name(method, data.similarity)
+    family, name = family_and_name(method, data.similarity)
     if family != "linkage" and (weighted or digits is not None or data.similarity):
         raise InputError(
             "--weighted, --digits and --similarities apply only to multidendrograms, "
@@ -55,7 +55,8 @@ def _takes_parameter(family: str, name: str) -> bool:
     return family == "linkage" and ("versatile".startswith(name) or "flexible".startswith(name))
 
 
-def _family_and_name(method: str, similarity: bool) -> tuple[str, str]:
+def family_and_name(method: str, similarity: bool) -> tuple[str, str]:
+    """Which function `method` belongs to, and what that function calls it."""
     if ":" in method:
         family, name = method.split(":", 1)
         return match_name(family, _FAMILIES, "the prefix of --method"), name

@@ -71,6 +71,11 @@ def _evident_matrix(grid: Grid, header: bool | None) -> Matrix | None:
     complete = not (np.isnan(below).any() and np.isnan(above).any())
     if matrix.form != "a square" and complete and (len(matrix.rows) > 2 or matrix.named_alike):
         return matrix
+    # A slip in a square of distances must be named, and not make it a table of observations.
+    mirrored = (matrix.square == matrix.square.T) & (matrix.square != 0)
+    mostly_mirrored = matrix.named_alike or mirrored.sum() > len(below) > 3
+    if mostly_mirrored and not np.nan_to_num(matrix.square.diagonal()).any():
+        return matrix
     if matrix.named_alike or (len(below) > 3 and np.array_equal(matrix.square, matrix.square.T)):
         raise InputError(
             "this looks like a matrix of proximities, but is not symmetric with a zero diagonal; "

@@ -11,18 +11,18 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from rbridge_dendro.core.arrays import Floats, Ints
+from rbridge_dendro.core.arrays import Ints
 from rbridge_dendro.errors import InputError
 from rbridge_dendro.files import numbers
+from rbridge_dendro.files.cells import read_cells, read_column
 from rbridge_dendro.files.dialect import (
-    SPACES,
     Record,
     checked_separator,
     find_separator,
     records,
     with_plain_quotes,
 )
-from rbridge_dendro.files.numbers import EMPTY, TEXT, WHOLE, Cells, Kinds
+from rbridge_dendro.files.numbers import EMPTY, TEXT, WHOLE, Kinds
 from rbridge_dendro.files.source import (
     Source,
     as_utf8,
@@ -33,11 +33,7 @@ from rbridge_dendro.files.source import (
     sheet_as_csv,
 )
 from rbridge_dendro.files.text import unguarded
-from rbridge_dendro.runtime.memory import require_memory
-from rbridge_dendro.runtime.progress import progress
 
-_CELL_BYTES, _MOST_CELL_BYTES = 32, 512
-_CELLS_PER_CHUNK, _LEAST_CHUNK_ROWS = 2**16, 256
 _FIRST_ROWS = 20
 
 
@@ -51,53 +47,16 @@ class Grid:
         first_rows = islice(records(data, sep), _FIRST_ROWS)
         self.width = max(len(record.fields) for record in first_rows) or 1
         try:
-            self._read(_CELL_BYTES)
+            cells = read_cells(data, sep, self.width)
         except pd.errors.ParserError:  # A later row is longer, or a quote is never closed.
             self.width = int(self.lengths.max())
             try:
-                self._read(_CELL_BYTES)
+                cells = read_cells(data, sep, self.width)
             except pd.errors.ParserError:
                 line = self.record(len(self.lengths) - 1).line
                 raise InputError(f"a quote on line {line} is never closed") from None
-
-    def _chunks(self, dtype: Any, column: int | None = None) -> Any:
-        # A first line of full width keeps pandas from drawing conclusions from a short one.
-        ruler = self.sep.join(map(str, range(self.width))).encode() + b"\n"
-        return pd.read_csv(
-            io.BytesIO(ruler + ruler + self.data),
-            sep=r"\s+" if self.sep == SPACES else self.sep,
-            usecols=None if column is None else [column],
-            dtype=dtype,
-            na_filter=False,
-            skip_blank_lines=False,
-            skipinitialspace=True,
-            low_memory=False,
-            chunksize=max(_LEAST_CHUNK_ROWS, _CELLS_PER_CHUNK // self.width),
-        )
-
-    def _read(self, cell_bytes: int) -> None:
-        most_rows = self.data.count(b"\n") + 2
-        require_memory(30 * most_rows * self.width, f"{most_rows:,} rows of {self.width:,} cells")
-        values: Floats = np.empty((self.width, most_rows))
-        kinds: Kinds = np.empty((self.width, most_rows), np.uint8)
-        first_column, done = [], 0
-        with self._chunks(f"S{cell_bytes}") as chunks, progress("read", most_rows) as report:
-            for chunk in chunks:
-                cells = np.array([np.asarray(c) for _, c in chunk.items()], f"S{cell_bytes}")
-                rows = slice(done, done + len(chunk))
-                values[:, rows], kinds[:, rows] = (
-                    part.reshape(cells.shape) for part in numbers.parse_cells(cells.ravel())
-                )
-                cut_numbers = _fill_their_room(cells) & (kinds[:, rows] != TEXT)
-                if cut_numbers.any() and cell_bytes < _MOST_CELL_BYTES:
-                    return self._read(_MOST_CELL_BYTES)
-                kinds[:, rows][cut_numbers] = TEXT
-                first_column.append(cells[0].copy())
-                done += len(chunk)
-                report(done)
-        self.values, self.kinds = values[:, 1:done].T, kinds[:, 1:done].T
-        self._first_column = first_column
-        return None
+        self.values, self.kinds = cells.values.T, cells.kinds.T
+        self._first_column = cells.first_column
 
     @cached_property
     def filled_rows(self) -> Ints:
@@ -133,12 +92,11 @@ class Grid:
 
     def column_text(self, column: int, rows: Ints) -> list[str]:
         """Some cells of a column, as they were typed."""
-        if column == 0 and not any(_fill_their_room(part).any() for part in self._first_column):
-            texts = [cell.decode() for cell in np.concatenate(self._first_column)[rows + 1]]
+        if column == 0 and self._first_column is not None:
+            texts = list(map(bytes.decode, self._first_column[rows].tolist()))
         else:
-            with self._chunks(object, column) as chunks:
-                texts = pd.concat(chunks).iloc[rows + 1, 0].tolist()
-        return [unguarded(text.strip()) for text in texts]
+            texts = read_column(self.data, self.sep, self.width, column)[rows].tolist()
+        return [unguarded(text) if "'" in text else text for text in map(str.strip, texts)]
 
     def describe(self, row: int, column: int, column_name: str | None = None) -> str:
         """How a message refers to a cell and what it holds."""
@@ -150,7 +108,7 @@ class Grid:
         self, rows: Ints, columns: Ints, names: list[str] | None, decimal: str | None
     ) -> None:
         """Name the first cell of a block that is no number, or whose decimal mark is in doubt."""
-        kinds = self.kinds.T[columns].take(rows, axis=1).T
+        kinds = block_of(self.kinds, rows, columns)
 
         def first(*wanted: int) -> str | None:
             found = np.logical_or.reduce([kinds == kind for kind in wanted])
@@ -188,9 +146,10 @@ def _has(kinds: Kinds, *wanted: int) -> bool:
     return any((kinds == kind).any() for kind in wanted)
 
 
-def _fill_their_room(cells: Cells) -> Any:
-    """Which cells pandas may have cut short."""
-    return cells.view(np.uint8)[..., cells.itemsize - 1 :: cells.itemsize] != 0
+def block_of(cells: Any, rows: Ints, columns: Any) -> Any:
+    """Some rows and columns of `values` or `kinds`. Rows with no gaps are much quicker to take."""
+    unbroken = len(rows) and (np.diff(rows) == 1).all()
+    return cells.T[:, slice(rows[0], rows[-1] + 1) if unbroken else rows][columns].T
 
 
 def is_number(kinds: Kinds) -> Any:
@@ -211,6 +170,8 @@ def open_grid(
     try:
         if is_workbook(data):
             data, sep = sheet_as_csv(data, sheet), ","
+        elif sheet is not None:
+            raise InputError(f"{option('sheet')} applies only to an .xlsx workbook")
         else:
             data = as_utf8(data, None if isinstance(source, io.TextIOBase) else encoding)
         if skip > 0:  # Blanked, so that line numbers stay true.

@@ -10,7 +10,7 @@ from rbridge_dendro.errors import InputError
 from rbridge_dendro.files.dialect import SPACES
 from rbridge_dendro.files.grid import Grid, is_number
 from rbridge_dendro.files.numbers import CODE, EMPTY, POINT, TEXT, WHOLE
-from rbridge_dendro.files.source import option
+from rbridge_dendro.files.source import counted, option
 
 _SAMPLE_ROWS = 1000
 _YEARS = range(1800, 2101)
@@ -67,7 +67,7 @@ def is_header(grid: Grid, row: int, body: Ints) -> bool:
         return True
     values = grid.values[row, ~textual][is_number(kinds)]
     whole = not (kinds >= POINT).any()
-    rising = whole and bool((np.diff(values) > 0).all())
+    rising = whole and bool((values[1:] > values[:-1]).all())
     corner = grid.kinds[row, 0] == EMPTY and grid.kinds[body, 0].all()
     if (corner and (textual[0] or rising)) or (whole and words > numerals):
         return True
@@ -118,7 +118,7 @@ def require_even_rows(grid: Grid, rows: Ints, width: int) -> None:
         uneven |= open_ended & (grid.lengths[rows] < width)
     if uneven.any():
         line, fields = grid.record(rows[uneven.argmax()])
-        count = f"{len(fields)} field" + "s" * (len(fields) != 1)
+        count = counted(len(fields), "field")
         fix = "write NA for a missing value, and put quotes around a cell that holds the separator"
         raise InputError(f"line {line} has {count}, but the table has {width}; {fix}")
 

@@ -4,7 +4,6 @@ import dataclasses
 import json
 import os
 import zipfile
-import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
@@ -69,7 +68,7 @@ def numpy_errors(path: str | os.PathLike[str]) -> Iterator[None]:
     """Turn the failures of reading one of NumPy's files into an error that names it."""
     try:
         yield
-    except (OSError, EOFError, ValueError, TypeError, zipfile.BadZipFile, zlib.error) as error:
+    except Exception as error:  # A damaged file can fail in the zip, the header or any field.
         cause = str(getattr(error, "strerror", None) or error)
         if "pickle" in cause and not isinstance(error, RBridgeError):
             cause = "it holds Python objects, and nothing is unpickled; save numbers and text only"

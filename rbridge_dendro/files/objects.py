@@ -14,9 +14,10 @@ import pandas as pd
 
 import rbridge_dendro as rd
 from rbridge_dendro.core.dist import Dist
-from rbridge_dendro.core.labels import as_labels
+from rbridge_dendro.core.labels import as_labels, index_of
 from rbridge_dendro.core.tree import Tree
 from rbridge_dendro.errors import InputError
+from rbridge_dendro.files.text import csv_chunks, square_chunks
 from rbridge_dendro.runtime.atomic import atomic_path
 
 _NEWICK = (".nwk", ".newick", ".tre", ".tree")
@@ -88,9 +89,7 @@ def save(obj: Any, path: str | os.PathLike[str], name: str | None = None) -> Non
         default = "tree" if isinstance(obj, Tree) else "d" if isinstance(obj, Dist) else "x"
         rd.write_rdata({name or default: obj}, path)
     elif kind == "csv":
-        from rbridge_dendro.files.text import csv_chunks
-
-        write_text(csv_chunks(_as_frame(obj)), path)
+        write_text(_as_csv(obj), path)
     elif not isinstance(obj, Tree if kind == "newick" else Tree | Dist):
         raise InputError(f"{os.fspath(path)} cannot hold {describe(obj)}; use .csv or .rds")
     elif kind == "newick":
@@ -152,20 +151,20 @@ def _read_npy(path: str | os.PathLike[str]) -> Any:
 def looks_like_linkage(array: Any) -> bool:
     """Four columns, whose last counts all the leaves at the end, and whose first two are whole."""
     shaped = array.ndim == 2 and array.shape[1] == 4 and len(array) and array.dtype.kind in "iuf"
-    return bool(shaped and array[-1, 3] == len(array) + 1 and (array[:, :2] % 1 == 0).all())
+    counted = shaped and array[-1, 3] == len(array) + 1
+    return bool(counted and np.array_equal(array[:, :2], np.rint(array[:, :2])))
 
 
-def _as_frame(obj: Any) -> pd.DataFrame:
+def _as_csv(obj: Any) -> Iterable[str]:
+    if isinstance(obj, Dist):
+        return square_chunks(obj, _shown_labels(index_of(obj.labels, obj.size)))
     if isinstance(obj, Tree):
         from rbridge_dendro.files.node_table import node_table
 
-        return node_table(obj)
+        return csv_chunks(node_table(obj))
     if isinstance(obj, pd.Series):
-        return with_labels(obj.to_frame("cluster"))
-    frame = obj.to_frame() if isinstance(obj, Dist) else obj
-    if isinstance(obj, Dist):
-        frame.columns = _shown_labels(frame.index)
-    return with_labels(frame, "")
+        return csv_chunks(with_labels(obj.to_frame(obj.name or "cluster")))
+    return csv_chunks(with_labels(obj, ""))
 
 
 def with_labels(frame: pd.DataFrame, title: str = "label") -> pd.DataFrame:

@@ -24,6 +24,10 @@ def option(name: str) -> str:
     return f"--{name} ({name}= in Python)"
 
 
+def counted(count: int, noun: str) -> str:
+    return f"{count} {noun}{'s' * (count != 1)}"
+
+
 def name_of_source(source: Source) -> str:
     if isinstance(source, str | os.PathLike):
         return "standard input" if source == "-" else os.fspath(source)

@@ -11,10 +11,10 @@ from rbridge_dendro.core.dist import Dist
 from rbridge_dendro.errors import InputError
 from rbridge_dendro.files import layout
 from rbridge_dendro.files.dialect import SPACES
-from rbridge_dendro.files.grid import Grid, open_grid
+from rbridge_dendro.files.grid import Grid, block_of, open_grid
 from rbridge_dendro.files.matrix import dist_in, find_matrix
 from rbridge_dendro.files.numbers import TEXT
-from rbridge_dendro.files.source import Source, option
+from rbridge_dendro.files.source import Source, counted, option
 
 Column = str | int
 
@@ -98,7 +98,7 @@ def table_in(
     titles = [names[column] or f"V{numbering[column]}" for column in kept]
     _refuse_text_columns(grid, body, kept, titles)
     grid.require_numbers(body, np.array(kept), titles if header else None, decimal)
-    values = grid.values.T[kept].take(body, axis=1).T
+    values = block_of(grid.values, body, kept)
     table = pd.DataFrame(values, columns=titles, copy=False)
     told = "no labels"
     if label_column is not None:
@@ -107,10 +107,11 @@ def table_in(
         told = f"labels from column {numbering[label_column]}"
         told += f" ({names[label_column]})" if names[label_column] else ""
     if missing := int(np.isnan(values).sum()):
-        told += f", {missing} missing value{'s' * (missing > 1)}"
+        told += f", {counted(missing, 'missing value')}"
     told += "" if header else ", no header"
-    told += f", after {n_title} title line{'s' * (n_title > 1)}" if n_title else ""
-    _log.info("%s: read %d rows and %d columns, %s", grid.name, *table.shape, told)
+    told += f", after {counted(n_title, 'title line')}" if n_title else ""
+    size = f"{counted(len(body), 'row')} and {counted(len(kept), 'column')}"
+    _log.info("%s: read %s, %s", grid.name, size, told)
     return table
 
 

@@ -9,7 +9,6 @@ from matplotlib.ticker import MaxNLocator
 import rbridge_dendro as rd
 from rbridge_dendro.core.arguments import as_whole_number
 from rbridge_dendro.core.numeric import as_floats
-from rbridge_dendro.errors import InputError
 from rbridge_dendro.plotting.drawing import axes_or_new
 from rbridge_dendro.plotting.style import FAINT, INK, PALETTE, RED
 from rbridge_dendro.trees.fusion import FusionLevels, max_fusion_level
@@ -43,7 +42,7 @@ def plot_fusion_levels(tree: Any, max_k: int | None = 50, *, ax: Axes | None = N
         middle = heights[jump - 1 : jump + 1].mean(), counts[jump]
         note = f"largest jump: {counts[jump]} clusters"
         ax.annotate(note, middle, (0, 5), textcoords="offset points", ha="center", color=RED)
-    ax.yaxis.set_major_locator(MaxNLocator(integer=True))
+    ax.yaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
     ax.set(xlabel="Height of fusion", ylabel="Number of clusters", ylim=(0, None))
     ax.spines[["top", "right"]].set_visible(False)
     return ax
@@ -63,8 +62,6 @@ def descplot(
     If a parameter is infinite, the axis is squeezed so that it has both ends.
     """
     parameters = np.sort(as_floats(par_method, "par_method").ravel())
-    if len(parameters) == 0:
-        raise InputError("par_method is empty; give at least one value")
     values = rd.descval(prox, method, parameters, measure, **options)
     ax = axes_or_new(ax, _SIZE)
     places = parameters
@@ -74,7 +71,7 @@ def descplot(
         ticks = _spaced(places, np.pi / 14)
         ax.set_xticks(places[ticks], [f"{p:g}".replace("inf", "∞") for p in parameters[ticks]])
     ax.plot(places, np.asarray(values), marker="o", markersize=4, color=PALETTE[0])
-    ax.set(xlabel=f"Parameter of {method} linkage", ylabel=getattr(values, "name", measure))
+    ax.set(xlabel=f"Parameter of {method} linkage", ylabel=values.name)
     ax.spines[["top", "right"]].set_visible(False)
     return ax
 

@@ -4,7 +4,9 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from matplotlib import colormaps
 from matplotlib.axes import Axes
+from matplotlib.colors import Colormap
 from matplotlib.figure import Figure
 
 import rbridge_dendro as rd
@@ -50,6 +52,8 @@ def heatmap(
     colours, and not the trees.
     """
     scale = match_name(scale, _SCALES, "scale")
+    if not isinstance(cmap, Colormap) and cmap not in colormaps:
+        raise InputError(f"cmap {cmap!r} is not one of matplotlib's colour maps")
     values, row_labels = as_table(x, "x")
     if min(values.shape) < 2:
         raise InputError(f"x must have at least two rows and columns, but has shape {values.shape}")

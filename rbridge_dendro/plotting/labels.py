@@ -16,16 +16,26 @@ from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Bbox, ScaledTranslation
 
 from rbridge_dendro.core.arrays import Floats
+from rbridge_dendro.core.dendrogram import Dendrogram
+from rbridge_dendro.core.tree import Tree
 from rbridge_dendro.plotting.style import INK, PLAIN_TEXT
 
 SMALLEST_FONT, GAP = 6.0, 4.0  # In points.
 _LINE_SPACING = 1.15
 _MOST_LETTERS = 40
+_LETTER_WIDTH = 0.6  # Of the font size, roughly.
+_MEASURED = 8
 
 
 def names_of(labels: pd.Index | None, size: int) -> Sequence[Any]:
     """Objects without labels are numbered from 1, as in R's pictures."""
     return range(1, size + 1) if labels is None else labels.tolist()
+
+
+def leaf_names(tree: Tree) -> Sequence[Any]:
+    if isinstance(tree, Dendrogram) and tree.labels is not None and tree.walk.labels is None:
+        return list(tree.leaf_values + 1)  # A branch of a tree without labels.
+    return names_of(tree.labels, tree.n_leaves)
 
 
 def extent_in_points(ax: Axes) -> tuple[float, float]:
@@ -70,7 +80,7 @@ class Labels(Artist):
     def length(self) -> float:
         """How far the longest label reaches, in points, were it to stand as large as now."""
         font = FontProperties(size=max(self._fitting()[1], SMALLEST_FONT))
-        longest = map(_one_line, heapq.nlargest(5, map(str, self._names), key=len))
+        longest = map(_one_line, heapq.nlargest(_MEASURED, map(str, self._names), key=len))
         widths = (text_to_path.get_text_width_height_descent(t, font, False)[0] for t in longest)
         return float(max(widths)) + 2 * GAP
 
@@ -97,8 +107,16 @@ class Labels(Artist):
             text.draw(renderer)
 
     def get_window_extent(self, renderer: Any = None) -> Bbox:
-        boxes = [text.get_window_extent(renderer) for text in self.shown()]
-        return Bbox.union(boxes) if boxes else Bbox.null()
+        """Measuring text is slow, so only the labels that may stick out furthest are measured."""
+        texts = self.shown()
+        if not texts:
+            return Bbox.null()
+        starts = self._ax.transData.transform([text.get_position() for text in texts])
+        letter = _LETTER_WIDTH * float(texts[0].get_fontsize()) * self._ax.figure.dpi / 72
+        reach = letter * np.array([len(text.get_text()) for text in texts])
+        reach += starts[:, 1 - self._along] * (1 if self._side == "right" else -1)
+        outermost = {0, len(texts) - 1, *np.argsort(reach)[-_MEASURED:].tolist()}
+        return Bbox.union([texts[index].get_window_extent(renderer) for index in outermost])
 
 
 def _one_line(name: Any) -> str:

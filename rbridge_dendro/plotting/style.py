@@ -9,9 +9,9 @@ from matplotlib.colors import is_color_like
 
 from rbridge_dendro.errors import InputError
 
-INK, FAINT, BAND, RED = "#2b2b2b", "#b8b8b8", "#dcdcdc", "#e02424"
+INK, FAINT, BAND, RED = "#2b2b2b", "#b8b8b8", "#00000022", "#e02424"
 # No red, which is kept for boxes and marks.
-PALETTE = ("#0072b2", "#d98200", "#009e73", "#9c52b5", "#2fa3c9", "#8c613c", "#d264a0", "#7d8b1c")
+PALETTE = ("#0072b2", "#00875f", "#c77500", "#9c52b5", "#2fa3c9", "#8c613c", "#d264a0", "#7d8b1c")
 PLAIN_TEXT: dict[str, Any] = {"parse_math": False, "usetex": False}
 
 _R_PALETTE = ("black", "#df536b", "#61d04f", "#2297e6", "#28e2e5", "#cd0bbc", "#f5c710", "#9e9e9e")

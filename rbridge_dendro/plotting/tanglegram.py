@@ -12,7 +12,7 @@ from rbridge_dendro.core.tree import Tree
 from rbridge_dendro.errors import InputError
 from rbridge_dendro.plotting import attributes, drawing
 from rbridge_dendro.plotting.coordinates import coordinates, shared_nodes
-from rbridge_dendro.plotting.labels import names_of
+from rbridge_dendro.plotting.labels import leaf_names
 from rbridge_dendro.plotting.style import FAINT, PALETTE, PLAIN_TEXT, RED, Stroke
 
 _DISTINCT = Stroke(RED, 1.2, (0, (3, 1.5)))
@@ -40,7 +40,7 @@ def tanglegram(a: Any, b: Any, *, main_left: str = "", main_right: str = "") -> 
         own = zip(attributes.strokes(tree), twins[:-1].tolist(), strict=True)
         drawing.draw_lines(ax, at.elbows(), [s if t >= 0 else _DISTINCT for s, t in own], True)
         heights = drawing.height_range(at, tree.similarity)
-        names = names_of(tree.labels, tree.n_leaves)
+        names = leaf_names(tree)
         drawing.frame_tree(ax, at, heights, side, names, attributes.label_colors(tree))
         drawing.height_axis(ax, heights, True, "Similarity" if tree.similarity else "Height")
         ax.set_title(title, **PLAIN_TEXT)

@@ -18,7 +18,7 @@ from rbridge_dendro.core.tree import Tree
 from rbridge_dendro.errors import InputError
 from rbridge_dendro.plotting import attributes, drawing
 from rbridge_dendro.plotting.coordinates import Coordinates, coordinates, cut_height, node_clusters
-from rbridge_dendro.plotting.labels import names_of
+from rbridge_dendro.plotting.labels import leaf_names, names_of
 from rbridge_dendro.plotting.style import (
     BAND,
     INK,
@@ -57,7 +57,10 @@ def plot(
     """
     tree = as_tree(tree)
     at, n = coordinates(tree, hang), tree.n_leaves
-    given = tree.labels if labels is None or isinstance(labels, bool) else as_labels(labels, n)
+    if labels is None or isinstance(labels, bool):
+        names = None if labels is False else leaf_names(tree)
+    else:
+        names = names_of(as_labels(labels, n), n)
     strokes, label_colors = attributes.strokes(tree), attributes.label_colors(tree)
     if k is not None or h is not None:
         inks = checked_colors(colors, "colors")
@@ -71,7 +74,7 @@ def plot(
     length = drawing.length_for(n)
     ax = drawing.axes_or_new(ax, (6.5, length) if horiz else (length, 5.2))
     tops: list[float] = []
-    if isinstance(tree, Multidendrogram) and band_color is not None:
+    if isinstance(tree, Multidendrogram) and band_color is not None and tree.range.any():
         bands = _bands(tree, at)
         tops = bands[..., 1].ravel().tolist()
         shapes = PolyCollection(list(drawing.turned(bands, horiz)), color=band_color, linewidth=0)
@@ -79,7 +82,6 @@ def plot(
     drawing.draw_lines(ax, at.elbows(), strokes, horiz)
     attributes.draw_marks(ax, tree, at, horiz)
     heights = drawing.height_range(at, tree.similarity, *tops)
-    names = None if labels is False else names_of(given, n)
     drawing.frame_tree(ax, at, heights, "right" if horiz else "bottom", names, label_colors)
     ground = ground_level(tree)
     # Hanging leaves may reach below the ground, but the scale stops there, unless the fusions do.

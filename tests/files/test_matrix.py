@@ -76,6 +76,12 @@ def test_a_fault_is_named(text, message):
         rd.read_dist(io.StringIO(text))
 
 
+@pytest.mark.parametrize("slip", ["9", "far"])
+def test_a_slip_does_not_turn_distances_into_observations(slip):
+    with pytest.raises(rd.InputError, match=r"not symmetric|holds 'far'"):
+        read_content(io.StringIO(BARE.replace("2 4 0", f"2 {slip} 0")))
+
+
 def test_a_square_of_observations_stays_a_table():
     assert isinstance(read_content(io.StringIO("x,y,z\n0,2,3\n4,5,6\n7,8,9\n")), pd.DataFrame)
 

@@ -187,15 +187,23 @@ def test_a_fault_is_named(text, message):
         read(text)
 
 
-def test_a_long_file_is_read_whole_across_chunks():
-    points = np.random.default_rng(0).integers(-9999, 9999, (70_000, 2)) / 8
+def test_a_long_file_is_read_whole_across_blocks(monkeypatch):
+    monkeypatch.setattr("rbridge_dendro.files.cells._MOST_BLOCK_BYTES", 100)
+    points = np.random.default_rng(0).integers(-9999, 9999, (70, 2)) / 8
     lines = [f"p{row} {x} {y}\n" for row, (x, y) in enumerate(points.tolist())]
     table = read("".join(lines))
     np.testing.assert_array_equal(table, points)
-    assert table.index[-1] == "p69999"
-    for row in (32_766, 32_767, 32_768):
+    assert table.index[-1] == "p69"
+    for row in range(30, 40):
         with pytest.raises(rd.InputError, match=f"line {row + 1} has 4 fields"):
             read("".join([*lines[:row], "p 1 2 3\n", *lines[row : row + 9]]))
+
+
+@pytest.mark.parametrize("first", ["a", '5" disk'])
+def test_blocks_do_not_end_within_quotes(monkeypatch, first):
+    monkeypatch.setattr("rbridge_dendro.files.cells._MOST_BLOCK_BYTES", 20)
+    table = read(f"n,x\n{first},1\n" + '"b\n7,8\nc",2\n\n' * 20)
+    assert list(table.index) == [first] + ["b\n7,8\nc"] * 20
 
 
 def test_what_was_read_is_logged(caplog):
