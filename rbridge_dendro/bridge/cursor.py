@@ -69,6 +69,23 @@ class Cursor:
         self.at += stored.nbytes
         return stored.astype(dtype)
 
+    def texts(self) -> list[str | bytes | None]:
+        count = self.length(8)
+        texts: list[str | bytes | None] = []
+        data, at, end = self.data, self.at, len(self.data)
+        for _ in range(count):
+            flags, size = _TWO_WORDS(data, at)
+            stop = at + 8 + size
+            if flags == _ASCII_CHARS and size >= 0 and stop <= end:  # Nearly all are.
+                texts.append(data[at + 8 : stop].decode("latin1"))
+                at = stop
+            else:
+                self.at = at
+                texts.append(self.text())
+                at = self.at
+        self.at = at
+        return texts
+
     def text(self) -> str | bytes | None:
         flags, size = _TWO_WORDS(self.data, self.at)
         self.at += 8

@@ -78,7 +78,8 @@ def hclust_to_r(tree: Hclust) -> RValue:
     if not tree.similarity:
         del fields["similarity"]
     if tree.method is None:  # As R's as.hclust marks a tree of unknown origin.
-        fields.update({"method": f.NA_TEXT, "dist.method": tree.dist_method or f.NA_TEXT})
+        del fields["method"], fields["dist.method"]
+        fields |= {"method": f.NA_TEXT, "dist.method": tree.dist_method or f.NA_TEXT}
     return f.named_list(fields, "hclust")
 
 

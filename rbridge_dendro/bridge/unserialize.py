@@ -51,7 +51,7 @@ class _Reader(Cursor):
         elif kind in r.DTYPES:
             data = self.numbers(kind)
         elif kind == r.STRING:
-            data = [self.text() for _ in range(self.length(8))]
+            data = self.texts()
         else:
             return (yield from self.other(flags))
         value = RValue(kind, data, {}, flags >> wire.BITS_SHIFT)
@@ -98,7 +98,7 @@ class _Reader(Cursor):
             return RValue(kind, ())
         if kind in wire.BY_NAME:
             self.word()
-            return self.remembered(kind, [self.text() for _ in range(self.length(8))])
+            return self.remembered(kind, self.texts())
         if kind == r.ALTREP:
             vector = expanded((yield self.item()), (yield self.item()))
             return _bare_if_scalar((yield from self.attributes(vector)))

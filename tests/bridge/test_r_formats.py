@@ -173,7 +173,7 @@ def test_deep_lists_and_the_limit_of_nesting(there_and_back, path):
 
 
 def test_an_mdendro_linkage_is_read(there_and_back):
-    """Its fields are those of mdendro 2's manual."""
+    """The object is assembled here from mdendro 2's field names, not written by mdendro."""
     fields = {
         "call": None,
         "digits": 1,
