@@ -4,8 +4,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from rbridge_dendro.core.arrays import Floats, Ints
+from rbridge_dendro.core.arguments import as_whole_number
+from rbridge_dendro.core.arrays import Floats, Ints, read_only
+from rbridge_dendro.core.numeric import as_floats
 from rbridge_dendro.core.tree import Tree
+from rbridge_dendro.errors import InputError
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -21,6 +24,19 @@ class Multidendrogram(Tree):
     cc: float
     tb: float
 
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.n_leaves < 2 or (self.arity < 2).any():
+            raise InputError("a multidendrogram needs at least two children at every node")
+        spread = as_floats(self.range, "range")
+        if spread.shape != (self.n_inner,):
+            raise InputError(f"range has {spread.size} values for {self.n_inner} nodes")
+        usable = np.isfinite(spread) & (spread >= 0)
+        if not usable.all():
+            node = usable.argmin()
+            raise InputError(f"range {node} is {spread[node]}; it must be finite and not negative")
+        vars(self).update(range=read_only(spread), digits=as_whole_number(self.digits, "digits"))
+
     @property
     def merger(self) -> tuple[Ints, ...]:
         """The children of each node, in R's coding: -j is the j-th object, j the j-th node."""
@@ -30,3 +46,14 @@ class Multidendrogram(Tree):
     def height(self) -> Floats:
         """The height of each node of `merger`."""
         return self.node_heights
+
+    def __repr__(self) -> str:
+        rows = {
+            "Cluster method": self.method,
+            "Proximity": "similarity" if self.similarity else "distance",
+            "Digits": self.digits,
+            "Number of objects": self.n_leaves,
+            "Binary": self.binary,
+            **{name: f"{getattr(self, name):.7g}" for name in ("cor", "sdr", "ac", "cc", "tb")},
+        }
+        return "\n".join(f"{name:17}: {value}" for name, value in rows.items() if value is not None)

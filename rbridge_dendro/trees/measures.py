@@ -1,0 +1,135 @@
+"""mdendro's measures of a tree: its shape, and its fit to the proximities."""
+
+import math
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from rbridge_dendro.core.arrays import Floats, Ints
+from rbridge_dendro.core.as_tree import as_tree
+from rbridge_dendro.core.banner import Banner
+from rbridge_dendro.core.dist import Dist
+from rbridge_dendro.core.labels import name_of
+from rbridge_dendro.core.tree import Tree
+from rbridge_dendro.distance.as_dist import given_dist, require_two_objects
+from rbridge_dendro.errors import InputError
+from rbridge_dendro.trees.fit import Fit, finite_extent, fit_of
+
+MEASURES = ("ntb", "tb", "cor", "mae", "sdr", "ac", "cc")
+
+
+def measures(tree: Any, prox: Any) -> "pd.Series[float]":
+    """All measures of a tree that was built from `prox`: ntb, tb, cor, mae, sdr, ac and cc.
+
+    The ultrametric is never held in memory. A measure that is undefined is NaN.
+    """
+    tree, prox = as_tree(tree), given_dist(prox, "prox")
+    positions, extent = _positions(prox, tree, "tree"), finite_extent(prox, "prox")
+    fit, balance = fit_of(prox, extent, tree, positions), tree_balance(tree)
+    ac = agglomerative_coefficient(tree, extent.greatest)
+    values = [_normalised(balance, tree.n_leaves), balance, *fit, ac, chaining_coefficient(tree)]
+    return pd.Series(values, index=list(MEASURES))
+
+
+def ntb(tree: Any) -> float:
+    """Normalised tree balance: 1 if every node splits evenly, 0 for a chain."""
+    tree = as_tree(tree)
+    require_two_objects(tree.n_leaves, "tree")
+    return _normalised(tree_balance(tree), tree.n_leaves)
+
+
+def cor(prox: Any, ultr: Any) -> float:
+    """The cophenetic correlation of proximities with an ultrametric, or with a tree's."""
+    return _fit(prox, ultr).cor
+
+
+def mae(prox: Any, ultr: Any) -> float:
+    """The normalised mean absolute error, `sum(abs(prox - ultr)) / sum(abs(prox))`."""
+    return _fit(prox, ultr).mae
+
+
+def sdr(prox: Any, ultr: Any) -> float:
+    """The space distortion ratio: the range of `ultr` over the range of `prox`."""
+    return _fit(prox, ultr).sdr
+
+
+def tree_balance(tree: Tree) -> float:
+    """The mean entropy of the children's shares. A node with one child is no split."""
+    size, arity = tree.layout.size, tree.arity
+    shares = size[tree.children] / np.repeat(size[tree.n_leaves :], arity)
+    entropies = np.add.reduceat(-shares * np.log(shares), tree.offsets[:-1])
+    return float(np.mean(entropies[arity > 1] / np.log(arity[arity > 1])))
+
+
+def _normalised(balance: float, n: int) -> float:
+    if n == 2:
+        return 1.0
+    sizes = np.arange(2, n + 1)
+    one, rest = 1 / sizes, (sizes - 1) / sizes
+    of_chain = float(np.mean((-one * np.log(one) - rest * np.log(rest)) / np.log(2)))
+    return (balance - of_chain) / (1 - of_chain)
+
+
+def agglomerative_coefficient(tree: Tree, greatest_proximity: float) -> float:
+    """Leaves stand at 0, or for similarities at the least power of ten not below the greatest."""
+    ground = 0.0
+    if tree.similarity and greatest_proximity > 0:
+        ground = 10.0 ** min(math.ceil(math.log10(greatest_proximity)), 308)
+    n, heights = tree.n_leaves, tree.node_heights - ground
+    return _mean_shortfall(heights[tree.layout.parent[:n] - n], heights[-1])
+
+
+def banner_coefficient(pairs: Ints, heights: Floats) -> float:
+    """The `ac` and `dc` of R's cluster package, which differ from mdendro's only at inversions.
+
+    A leaf counts the lower of the banner's heights on its two sides, against the greatest height.
+    """
+    banner = Banner.from_pairs(pairs, heights).height
+    sides = np.pad(banner, 1, mode="edge")
+    return _mean_shortfall(np.minimum(sides[:-1], sides[1:]), banner.max(initial=0))
+
+
+def _mean_shortfall(heights: Floats, top: float) -> float:
+    return float(np.mean(1 - heights / top)) if top else math.nan
+
+
+def chaining_coefficient(tree: Tree) -> float:
+    n, sizes, starts = tree.n_leaves, tree.layout.size[tree.children], tree.offsets[:-1]
+    gaps = np.maximum.reduceat(sizes, starts) - np.minimum.reduceat(sizes, starts)
+    return int(gaps.sum()) / ((n - 1) * (n - 2) / 2) if n > 2 else 0.0
+
+
+def _fit(prox: Any, ultr: Any) -> Fit:
+    prox = given_dist(prox, "prox")
+    is_matrix = isinstance(ultr, np.ndarray) and ultr.shape == (prox.size - 1, 4)
+    if isinstance(ultr, Tree) or hasattr(ultr, "get_left") or is_matrix:
+        ultr = as_tree(ultr, "ultr")
+    else:
+        ultr = given_dist(ultr, "ultr")
+    positions = _positions(prox, ultr, "ultr")
+    return fit_of(prox, finite_extent(prox, "prox"), ultr, positions)
+
+
+def _positions(prox: Dist, other: Tree | Dist, argument: str) -> Ints | None:
+    """Where each object of `prox` is in `other`. Labels match as text, the form they take in R."""
+    size = other.n_leaves if isinstance(other, Tree) else other.size
+    if size != prox.size:
+        raise InputError(f"prox has {prox.size} objects but {argument} has {size}")
+    if prox.labels is None or other.labels is None or prox.labels.equals(other.labels):
+        return None
+    ours, theirs = prox.labels.map(str), other.labels.map(str)
+    if ours.equals(theirs):
+        return None
+    for name, labels, others in (("prox", ours, theirs), (argument, theirs, ours)):
+        if len(alone := labels[~labels.isin(others)]):
+            raise InputError(
+                f"prox and {argument} have different labels: only {name} has "
+                f"{name_of(alone, 0)}; use with_labels if the objects are the same"
+            )
+    if not ours.is_unique:
+        raise InputError(
+            f"prox and {argument} list their labels in different orders, and cannot be aligned "
+            f"because {name_of(ours[ours.duplicated()], 0)} occurs more than once"
+        )
+    return theirs.get_indexer(ours).astype(np.int64)
