@@ -25,15 +25,16 @@ from rbridge_dendro.trees.cutree import cutree
 
 # Distances this close are tied but for the rounding of the decimals that they came from.
 _NEAR = Tolerance(1e-12)
+# `linkage` squares its input for Ward and centroids, which of `hclust`'s only ward.D2 does.
 _LINKAGE_CALLS = {
-    "single": '"single"',
-    "complete": '"complete"',
-    "average": '"arithmetic"',
-    "mcquitty": '"arithmetic", weighted=True',
-    "median": '"centroid", weighted=True',
-    "centroid": '"centroid"',
-    "ward.D": '"ward"',
-    "ward.D2": '"ward"',
+    "single": 'd, "single"',
+    "complete": 'd, "complete"',
+    "average": 'd, "arithmetic"',
+    "mcquitty": 'd, "arithmetic", weighted=True',
+    "median": 'd ** 0.5, "centroid", weighted=True',
+    "centroid": 'd ** 0.5, "centroid"',
+    "ward.D": 'd ** 0.5, "ward"',
+    "ward.D2": 'd, "ward"',
 }
 
 
@@ -104,7 +105,7 @@ class TieReport(Value):
                 changes += f", and {self.clusters_changed} the {self.k} clusters"
             lines.append(("Shuffles of the rows", changes))
         if self.decided:
-            call = f"rd.linkage(d, {_LINKAGE_CALLS[self.method]})"
+            call = f"rd.linkage({_LINKAGE_CALLS[self.method]})"
             lines.append(("Fix", f"{call} fuses tied clusters at once, whatever the order."))
         return lines
 

@@ -1,6 +1,7 @@
 """`tie_report`, against a plain search for ties and against real shuffles."""
 
 import pickle
+import re
 
 import numpy as np
 import pandas as pd
@@ -27,6 +28,14 @@ def test_a_decisive_tie_is_named_with_its_fix():
     assert 'rd.linkage(d, "arithmetic")' in str(report)
     assert "&lt;p&gt;" in report._repr_html_()
     assert pickle.loads(pickle.dumps(report)) == report
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_the_suggested_call_is_the_same_method(method):
+    advice = str(rd.tie_report(rd.dist([0, 1, 10, 11]), method, 3))
+    d = rd.dist(points(0))
+    suggested = eval(re.search(r"rd\.linkage\(.*\)", advice)[0], {"rd": rd, "d": d})
+    assert len(rd.compare(rd.hclust(d, method), suggested).agreeing_k) == d.size
 
 
 def test_the_clusters_can_be_safe_while_the_tree_is_not():
