@@ -14,7 +14,7 @@ from rbridge_dendro.files.source import option
 SPACES = " "
 _NAMES = {"tab": "\t", "\\t": "\t", "space": SPACES, "comma": ",", "semicolon": ";"}
 _SAMPLE_LINES, _SAMPLE_FIELDS = 60, 40
-_SEVERAL_NUMBERS = re.compile(r"(?!\d{1,3}( \d{3})+$)[-\d.,eE]*\d(\s+[-\d.,eE]*\d)+")
+_SEVERAL_NUMBERS = re.compile(r"(?!\d{1,3}(\s\d{3})+$)[-\d.,eE]*\d(\s+[-\d.,eE]*\d)+")
 _WORD = rb"(?!NA\b|NaN\b)[^-+.\d\s]\S*"
 _LABEL_OF_WORDS = re.compile(rb"\s*(%s(?: %s)+)(\s+(?:[-+.\d]|NA\b|NaN\b).*)" % (_WORD, _WORD))
 _ESCAPED = re.compile(rb'(?<!\S)"(?:[^"\\\n]|\\"(?=[^\n]*"(?!\S))|\\)*"(?!\S)')

@@ -35,6 +35,8 @@ from rbridge_dendro.files.source import (
 from rbridge_dendro.files.text import unguarded
 
 _FIRST_ROWS = 20
+# In the `repr` of a cell, where spaces that do not break are escaped.
+_THOUSANDS = re.compile(r"\d([ ,.']|\\xa0|\\u202f)\d{3}\b")
 
 
 class Grid:
@@ -118,7 +120,7 @@ class Grid:
             return self.describe(rows[row], columns[column], names[column] if names else None)
 
         if cell := first(TEXT):
-            grouped = re.search(r"\d[ ,.'\xa0\u202f]\d{3}\b[^']*'$", cell.partition(" holds ")[2])
+            grouped = _THOUSANDS.search(cell.partition(" holds ")[2])
             fix = "remove the thousands separators" if grouped else "correct it, or write NA"
             raise InputError(f"{cell}, which is not a number; {fix}")
         marks = {

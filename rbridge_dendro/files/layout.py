@@ -15,7 +15,7 @@ from rbridge_dendro.files.source import counted, option
 _SAMPLE_ROWS = 1000
 _YEARS = range(1800, 2101)
 _ID_NAME = re.compile(r"(?i:(.*[ _.])?id|index|row ?names?|labels?|Unnamed: 0)|.*[a-z]I[Dd]")
-_DRESSED_NUMBER = re.compile(r"[-+\u2212(]?[$€£]?\s?-?\d[\d.,'\s]*[%$€£]?\)?")
+DRESSED_NUMBER = re.compile(r"[-+\u2212(]?[$€£]?\s?-?\d[\d.,'\s]*[%$€£]?\)?")
 
 
 def count_title_rows(grid: Grid) -> int:
@@ -140,7 +140,7 @@ def find_labels(
     if first in textual or len(textual) == 1:
         # Numbers such as 12% or 1 234 are a mistake to report, not labels.
         cells = [grid.row_text(row)[textual[0]] for row in body[:10]]
-        if not all(_DRESSED_NUMBER.fullmatch(cell) for cell in cells if cell not in ("", "NA")):
+        if not all(DRESSED_NUMBER.fullmatch(cell) for cell in cells if cell not in ("", "NA")):
             return int(textual[0])
     return None
 

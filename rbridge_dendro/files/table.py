@@ -150,6 +150,8 @@ def _refuse_text_columns(grid: Grid, body: Ints, kept: list[int], titles: list[s
     if textual.any():
         position = int(textual.argmax())
         row = body[(grid.kinds[body, kept[position]] == TEXT).argmax()]
+        if layout.DRESSED_NUMBER.fullmatch(grid.row_text(row)[kept[position]]):
+            return  # Meant as numbers, for which `require_numbers` has better advice.
         raise InputError(
             f"{grid.describe(row, kept[position], titles[position])}, which is not a number; "
             f"leave the column out with {option('drop')}, or use it with {option('labels')}"

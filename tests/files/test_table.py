@@ -168,6 +168,7 @@ def test_doubt_is_an_error_that_an_option_settles(text, message, options, first_
         ("n,x\na,oops\nb,1\nc,2\n", "line 2, column 'x' holds 'oops'"),
         ("x,y\n10%,2\n20%,3\n", "holds '10%'"),
         ("n,x,y\na,1 234,2\nb,1 500,3\nc,7,1\nd,8,1\ne,9,1\n", "thousands"),
+        ("n;x;y\na;1\xa0234;2\nb;1\xa0500;3\n", "thousands"),
         ("a;b\n1.5;2\n2,5;3\n", "one decimal mark"),
         ("1 2 3\n\n4 5\n6 7 8\n", "line 3 has 2 fields, but the table has 3"),
         ("1 2\n4 5 6\n6 7 8\n", "line 1 has 2 fields"),
