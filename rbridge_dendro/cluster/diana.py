@@ -27,6 +27,8 @@ from rbridge_dendro.trees.fit import proximity_extent
 from rbridge_dendro.trees.measures import banner_coefficient
 
 _EPSILON = 2.0**-52
+# `1 - cor` can fall this far below zero. On really negative distances R's result is no tree.
+_NOISE_SHARE = 1e-12
 
 
 class _Work(NamedTuple):
@@ -47,12 +49,12 @@ def diana(d: Any) -> Diana:
     The height of a split is the diameter of the cluster that is split.
     """
     d = given_dist(d)
-    n, extent = d.size, proximity_extent(d, "d")
+    n, extent = d.size, proximity_extent(d, "d", _NOISE_SHARE)
     if extent.greatest * n == math.inf:
         raise InputError("d holds values so large that their sums overflow; scale them down")
     sums, moved, spare = np.empty((3, n)), np.empty(n, np.bool_), np.empty(n, np.int64)
     work = _Work(d.values, row_bases(n), sums[0], sums[1], sums[2], moved, spare)
-    order, banner = np.arange(n), np.full(n, -1.0)
+    order, banner = np.arange(n), np.full(n, np.nan)
     run_watched(lambda signals: _divide(work, order, banner, signals), n, n**3, "diana")
     pairs, heights = _merges(order, banner[:-1])
     dc = banner_coefficient(pairs, heights)
@@ -70,9 +72,10 @@ def _merges(order: Ints, banner: Floats) -> tuple[Ints, Floats]:
 
 
 @helper
-def _sum_rows(w: _Work, cluster: Ints, signals: Ints) -> float:
-    """Set the totals, and return the diameter."""
-    diameter = 0.0
+def _sum_rows(w: _Work, cluster: Ints, signals: Ints) -> tuple[float, float]:
+    """Set the totals, and return the least distance and the diameter."""
+    # As in R, only a pair can have a negative diameter.
+    least, diameter = math.inf, -math.inf if len(cluster) == 2 else 0.0
     for i in range(len(cluster)):
         w.totals[i], w.to_splinter[i], w.moved[i] = 0.0, 0.0, False
     for i in range(len(cluster)):
@@ -84,9 +87,9 @@ def _sum_rows(w: _Work, cluster: Ints, signals: Ints) -> float:
             value = w.distances[np.uint64(base + later[j])]
             totals[j] += value
             total += value
-            diameter = max(diameter, value)
+            least, diameter = min(least, value), max(diameter, value)
         w.totals[i] = total
-    return diameter
+    return least, diameter
 
 
 @helper
@@ -126,14 +129,14 @@ def _next_to_move(w: _Work, cluster: Ints, last: int, n_moved: int, doubt: float
 
 
 @helper
-def _split(w: _Work, cluster: Ints, whole: bool, signals: Ints) -> int:
+def _split(w: _Work, cluster: Ints, least: float, whole: bool, signals: Ints) -> int:
     """Put the side of the first object first, each side in order, and return its size."""
     size, mover = len(cluster), int64(0)
     for i in range(size):
         if w.totals[i] > w.totals[mover]:
             mover = i
-    exact = whole and w.totals[mover] < 1 / _EPSILON
-    doubt = 0.0 if exact else 4 * size * _EPSILON * w.totals[mover]
+    magnitude = w.totals[mover] - 2 * size * min(least, 0.0)  # No sum of absolute values is more.
+    doubt = 0.0 if whole and magnitude < 1 / _EPSILON else 4 * size * _EPSILON * magnitude
     for n_moved in range(1, size):
         w.moved[mover] = True
         if n_moved == size - 1 or observe(signals, STOP):
@@ -155,18 +158,19 @@ def _split(w: _Work, cluster: Ints, whole: bool, signals: Ints) -> int:
 
 @kernel
 def _divide(w: _Work, order: Ints, banner: Floats, signals: Ints) -> None:
-    """`banner[i]` is negative as long as `order[i]` and the next are in one cluster."""
+    """`banner[i]` is NaN as long as `order[i]` and the next are in one cluster."""
     whole = True  # Sums of whole numbers have no rounding error.
     for at in range(len(w.distances)):
         whole &= w.distances[at] == np.floor(w.distances[at])
     start, banner[-1] = 0, 0.0
     while start < len(order) and not observe(signals, STOP):
         stop = start + 1
-        while banner[stop - 1] < 0:
+        while math.isnan(banner[stop - 1]):
             stop += 1
-        diameter = _sum_rows(w, order[start:stop], signals)
-        if diameter > 0:
-            banner[start + _split(w, order[start:stop], whole, signals) - 1] = diameter
+        cluster = order[start:stop]
+        least, diameter = _sum_rows(w, cluster, signals)
+        if diameter > 0 or least < 0:
+            banner[start + _split(w, cluster, least, whole, signals) - 1] = diameter
             continue
         for at in range(start, stop - 1):
             banner[at] = 0.0

@@ -24,7 +24,6 @@ from rbridge_dendro.core.multidendrogram import Multidendrogram
 from rbridge_dendro.core.tree import Tree
 from rbridge_dendro.distance.as_dist import given_dist
 from rbridge_dendro.errors import InputError, InputTypeError
-from rbridge_dendro.runtime.jit import variant
 from rbridge_dendro.trees.fit import fit_of, proximity_extent
 from rbridge_dendro.trees.measures import (
     agglomerative_coefficient,
@@ -142,9 +141,7 @@ def _grow(prox: Dist, code: int, rule: Rule, form: Form, precision: Precision) -
     groups, sums = new_groups(n), Sums(*np.ones((len(Sums._fields), n)))
 
     def fuse(s: Slots, count: int, goal: int) -> int:
-        left = fuse_rounds(
-            variant(code), rule, form, precision, s, groups, sums, growth, count, goal
-        )
+        left = fuse_rounds(code, rule, form, precision, s, groups, sums, growth, count, goal)
         if left >= 0:
             return left
         if code == FLEXIBLE:

@@ -12,7 +12,7 @@ from rbridge_dendro.cluster.slots import Slots, read_values, write_values
 from rbridge_dendro.cluster.tied_groups import Groups
 from rbridge_dendro.cluster.working_form import SMALL_POWER
 from rbridge_dendro.core.arrays import Floats
-from rbridge_dendro.runtime.jit import Variant, helper, int64
+from rbridge_dendro.runtime.jit import helper, int64
 
 # Beside the codes of `formulas`. POWER is a power mean whose powers no working form can hold.
 MEAN, FLEXIBLE, POWER = 3, 4, 5
@@ -154,7 +154,7 @@ def _add_up(
 
 @helper
 def update_group(
-    method: Variant,
+    method: int,
     rule: Rule,
     s: Slots,
     g: Groups,
@@ -164,33 +164,35 @@ def update_group(
     count: int,
 ) -> bool:
     """Write the group's values towards later groups and the untied. Say whether all are usable."""
-    code, stop, untied = len(method), g.offsets[group + 1], g.offsets[n_groups]
+    stop, untied = g.offsets[group + 1], g.offsets[n_groups]
     slot, others = int64(g.lineup[g.offsets[group]]), g.lineup[stop:count]
     parameter = rule.parameter
-    if code in (SINGLE, COMPLETE):
-        _find_extremes(code, s, g, t, group, n_groups, count)
+    if method in (SINGLE, COMPLETE):
+        _find_extremes(method, s, g, t, group, n_groups, count)
         write_values(s, slot, others, untied - stop, t.reference[stop:])
         return True
-    if code == POWER:
+    if method == POWER:
         # Powers are taken relative to the value that dominates the mean, so none exceeds 1.
         _find_extremes(rule.dominant, s, g, t, group, n_groups, count)
-    _add_up(code, parameter, s, g, t, group, n_groups, count)
+    _add_up(method, parameter, s, g, t, group, n_groups, count)
     one = t.group_weights[group], t.within[group], t.within_weights[group]
     for later in range(group + 1, n_groups):
         first, last, total, error = g.offsets[later], g.offsets[later + 1], 0.0, 0.0
         for at in range(first, last):
             total, error = add_exactly(total, error + t.low[at], t.high[at])
         other = t.group_weights[later], t.within[later], t.within_weights[later]
-        value = _finished(code, parameter, total_of(total, error), t.reference[first], one, other)
+        value = _finished(method, parameter, total_of(total, error), t.reference[first], one, other)
         for at in range(first, last):
             t.values[at] = value
     values, weights, reference = t.values[untied:count], t.weights[untied:], t.reference[untied:]
     high, low = t.high[untied:], t.low[untied:]
     for at in range(len(values)):
         total = total_of(high[at], low[at])
-        values[at] = _finished(code, parameter, total, reference[at], one, (weights[at], 0.0, 0.0))
+        values[at] = _finished(
+            method, parameter, total, reference[at], one, (weights[at], 0.0, 0.0)
+        )
     values, usable = t.values[stop:count], True
-    for at in range(len(values) if code in NEED_WITHIN else 0):
-        usable &= abs(values[at]) < math.inf if code == FLEXIBLE else values[at] >= 0
+    for at in range(len(values) if method in NEED_WITHIN else 0):
+        usable &= abs(values[at]) < math.inf if method == FLEXIBLE else values[at] >= 0
     write_values(s, slot, others, untied - stop, values)
     return usable

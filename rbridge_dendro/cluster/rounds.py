@@ -19,7 +19,7 @@ from rbridge_dendro.cluster.slots import Slots, least_value
 from rbridge_dendro.cluster.tied_groups import Groups, line_up, link_ties
 from rbridge_dendro.cluster.working_form import Form, restore, tie_limit
 from rbridge_dendro.core.arrays import Floats, Ints
-from rbridge_dendro.runtime.jit import Variant, helper, int64, kernel
+from rbridge_dendro.runtime.jit import helper, kernel
 
 
 class Growth(NamedTuple):
@@ -106,31 +106,8 @@ def _add_nodes(
 
 
 @kernel
-def _start_round(
-    method: int,
-    rule: Rule,
-    form: Form,
-    precision: Precision,
-    s: Slots,
-    g: Groups,
-    t: Sums,
-    tree: Growth,
-    count: int,
-) -> int:
-    """Line up the next groups, make their nodes and count them. All methods share this code."""
-    least = least_value(s)
-    link_ties(s, g.leader, tie_limit(form, precision, least), rule.pairs_only)
-    n_groups = line_up(s, g, count)
-    weights, lineup = t.weights[:count], g.lineup
-    for at in range(0 if rule.weighted else count):
-        weights[at] = s.sizes[lineup[at]]
-    _add_nodes(method, rule, form, precision, s, g, t, tree, n_groups, least)
-    return n_groups
-
-
-@kernel
 def fuse_rounds(
-    method: Variant,
+    method: int,
     rule: Rule,
     form: Form,
     precision: Precision,
@@ -143,7 +120,13 @@ def fuse_rounds(
 ) -> int:
     """Fuse until at most `goal` clusters remain. Return how many, or -1 if the formula fails."""
     while count > goal:
-        n_groups = _start_round(int64(len(method)), rule, form, precision, s, g, t, tree, count)
+        least = least_value(s)
+        link_ties(s, g.leader, tie_limit(form, precision, least), rule.pairs_only)
+        n_groups = line_up(s, g, count)
+        weights, lineup = t.weights[:count], g.lineup
+        for at in range(0 if rule.weighted else count):
+            weights[at] = s.sizes[lineup[at]]
+        _add_nodes(method, rule, form, precision, s, g, t, tree, n_groups, least)
         for group in range(n_groups):
             if not update_group(method, rule, s, g, t, group, n_groups, count):
                 return -1

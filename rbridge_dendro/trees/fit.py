@@ -42,10 +42,10 @@ def finite_extent(d: Dist, argument: str) -> Extent:
     return extent
 
 
-def proximity_extent(d: Dist, argument: str) -> Extent:
-    """The extent of values that must be finite and not negative."""
+def proximity_extent(d: Dist, argument: str, noise: float = 0) -> Extent:
+    """The extent of values that must be finite, and not negative past `noise` of the greatest."""
     extent = finite_extent(d, argument)
-    if extent.least < 0:
+    if extent.least < -noise * extent.greatest:
         first, second = (name_of(d.labels, i) for i in pair_at(int(d.values.argmin()), d.size))
         raise InputError(
             f"{argument}: the value between {first} and {second} is {extent.least:.7g}, "

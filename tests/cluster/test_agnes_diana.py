@@ -67,8 +67,8 @@ def test_the_running_sums_of_diana_change_nothing(shape, metric):
         (lambda: rd.agnes([1, 2, 3], "flexible", 1e308), "another par_method"),
         (lambda: rd.agnes([1e200, 2e200, 3e200], "ward"), "scale d down"),
         (lambda: rd.diana([1, math.inf, 3]), "infinite"),
-        (lambda: rd.diana([1, -1, 3]), "negative"),
         (lambda: rd.diana([1e308] * 3), "overflow"),
+        (lambda: rd.diana([1, -1, 3]), "negative"),
         (lambda: rd.diana([]), "two objects"),
     ],
 )

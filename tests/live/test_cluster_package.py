@@ -28,6 +28,7 @@ for (file in list.files(pattern = "^[0-9]+$")) {
 def test_trees_equal_those_of_r(tmp_path, shape):
     sizes = [*range(3, 60, 2), 120, 200, 530]
     inputs = [rd.dist(table(shape, n, n), "manhattan" if n % 3 else "euclidean") for n in sizes]
+    inputs += [d - 2.0**-52 for d in inputs[5:17]]  # as 1 - cor can be, for duplicates
     for number, d in enumerate(inputs):
         d.values.tofile(tmp_path / str(number))
     (tmp_path / "run.R").write_text(SCRIPT)
