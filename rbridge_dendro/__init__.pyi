@@ -48,6 +48,9 @@ from .mode.sweep import ModeSweep as ModeSweep
 from .mode.sweep import mode_sweep as mode_sweep
 from .mode.tree import mode_tree as mode_tree
 from .parity.compare import compare as compare
+from .parity.report import Comparison as Comparison
+from .parity.report import Verdict as Verdict
+from .parity.ties import TieReport as TieReport
 from .parity.ties import tie_report as tie_report
 from .plotting.curves import descplot as descplot
 from .plotting.curves import plot_fusion_levels as plot_fusion_levels

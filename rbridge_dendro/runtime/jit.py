@@ -60,7 +60,11 @@ def _dispatcher(function: Callable[..., Any], variants: tuple[Variant, ...]) -> 
     different versions at once can file one's code under the other's entry.
     """
     copy = FunctionType(function.__code__, function.__globals__, argdefs=function.__defaults__)
-    tags = [*(str(len(v)) for v in variants), _fingerprint(function.__module__)]
+    tags = [
+        *(str(len(v)) for v in variants),
+        _fingerprint(function.__module__),
+        _fingerprint(__name__),
+    ]
     copy.__qualname__ = "_".join([function.__name__, *tags])
     try:
         return numba.njit(cache=True, **_OPTIONS)(copy)
