@@ -25,9 +25,9 @@ from rbridge_dendro.core.arrays import Floats, Ints
 from rbridge_dendro.core.banner import Agnes
 from rbridge_dendro.core.numeric import as_floats
 from rbridge_dendro.distance.as_dist import given_dist
+from rbridge_dendro.distance.extent import finite_extent
 from rbridge_dendro.errors import InputError
 from rbridge_dendro.runtime.jit import helper, int64, kernel
-from rbridge_dendro.trees.fit import finite_extent
 from rbridge_dendro.trees.measures import banner_coefficient
 
 METHODS = ("average", "single", "complete", "ward", "weighted", "flexible", "gaverage")

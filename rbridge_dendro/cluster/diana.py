@@ -19,11 +19,11 @@ from rbridge_dendro.core.banner import Diana
 from rbridge_dendro.core.condensed import row_bases
 from rbridge_dendro.core.hclust import Hclust
 from rbridge_dendro.distance.as_dist import given_dist
+from rbridge_dendro.distance.extent import proximity_extent
 from rbridge_dendro.errors import InputError
 from rbridge_dendro.runtime.intrinsics import observe, publish
 from rbridge_dendro.runtime.jit import helper, int64, kernel
 from rbridge_dendro.runtime.threads import DONE, STOP, run_watched
-from rbridge_dendro.trees.fit import proximity_extent
 from rbridge_dendro.trees.measures import banner_coefficient
 
 _EPSILON = 2.0**-52

@@ -19,12 +19,12 @@ from rbridge_dendro.cluster.working_form import Form, plain_form, power_form, st
 from rbridge_dendro.core.arguments import as_number, match_name
 from rbridge_dendro.core.condensed import row_bases
 from rbridge_dendro.core.dist import Dist
-from rbridge_dendro.core.extent import Extent
 from rbridge_dendro.core.multidendrogram import Multidendrogram
 from rbridge_dendro.core.tree import Tree
 from rbridge_dendro.distance.as_dist import given_dist
+from rbridge_dendro.distance.extent import Extent, proximity_extent
 from rbridge_dendro.errors import InputError, InputTypeError
-from rbridge_dendro.trees.fit import fit_of, proximity_extent
+from rbridge_dendro.trees.fit import fit_of
 from rbridge_dendro.trees.measures import (
     agglomerative_coefficient,
     chaining_coefficient,

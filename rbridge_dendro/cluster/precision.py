@@ -7,7 +7,7 @@ import numpy as np
 
 from rbridge_dendro.core.arguments import as_whole_number
 from rbridge_dendro.core.arrays import Floats
-from rbridge_dendro.core.extent import chunks
+from rbridge_dendro.distance.extent import chunks
 from rbridge_dendro.errors import InputError
 from rbridge_dendro.runtime.intrinsics import multiply_add
 from rbridge_dendro.runtime.jit import helper, kernel

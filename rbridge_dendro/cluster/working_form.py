@@ -11,7 +11,7 @@ import numpy as np
 
 from rbridge_dendro.cluster.precision import Precision, rounded, units
 from rbridge_dendro.core.arrays import Floats
-from rbridge_dendro.core.extent import Extent
+from rbridge_dendro.distance.extent import Extent
 from rbridge_dendro.runtime.jit import helper
 
 # Powers nearer to 0 than this crowd around 1 and lose digits, so 1 is subtracted from them.

@@ -6,13 +6,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from rbridge_dendro.core.arrays import Floats, Ints
-from rbridge_dendro.core.condensed import pair_at, row_bases, row_blocks
+from rbridge_dendro.core.condensed import row_bases, row_blocks
 from rbridge_dendro.core.dist import Dist
-from rbridge_dendro.core.extent import Extent, extent_of
-from rbridge_dendro.core.labels import name_of
 from rbridge_dendro.core.tree import Layout, Tree
-from rbridge_dendro.distance.as_dist import require_finite
-from rbridge_dendro.errors import InputError
+from rbridge_dendro.distance.extent import Extent, finite_extent
 from rbridge_dendro.runtime.intrinsics import intrinsic
 from rbridge_dendro.runtime.jit import helper, kernel
 from rbridge_dendro.runtime.threads import run_tasks
@@ -35,41 +32,34 @@ class _Frame(NamedTuple):
     centre: float
 
 
-def finite_extent(d: Dist, argument: str) -> Extent:
-    extent = extent_of(d.values)
-    if not extent.finite:
-        require_finite(d, argument)
-    return extent
+def ends_of(ultr: Tree | Dist) -> tuple[float, float]:
+    """The least and the greatest value of an ultrametric."""
+    if isinstance(ultr, Tree):
+        met = ultr.node_heights[ultr.arity > 1]
+        return float(met.min()), float(met.max())
+    extent = finite_extent(ultr, "ultr")
+    return extent.least, extent.greatest
 
 
-def proximity_extent(d: Dist, argument: str, noise: float = 0) -> Extent:
-    """The extent of values that must be finite, and not negative past `noise` of the greatest."""
-    extent = finite_extent(d, argument)
-    if extent.least < -noise * extent.greatest:
-        first, second = (name_of(d.labels, i) for i in pair_at(int(d.values.argmin()), d.size))
-        raise InputError(
-            f"{argument}: the value between {first} and {second} is {extent.least:.7g}, "
-            "but none may be negative; shift or rescale the values"
-        )
-    return extent
+def distortion(extent: Extent, low: float, high: float) -> float:
+    spread = extent.greatest / 2 - extent.least / 2  # Halved, so that it cannot overflow.
+    return (high / 2 - low / 2) / spread if spread else math.nan
 
 
 def fit_of(prox: Dist, extent: Extent, ultr: Tree | Dist, positions: Ints | None = None) -> Fit:
     """`extent` is that of `prox`, whose object `i` is object `positions[i]` of `ultr`."""
     n, bases = prox.size, row_bases(prox.size)
     positions = np.arange(n) if positions is None else positions
+    low, high = ends_of(ultr)
     add_rows: Any
     source: tuple[Any, ...]
     if isinstance(ultr, Tree):
         heights, layout = ultr.node_heights, ultr.layout
-        met = heights[ultr.arity > 1]
-        low, high = float(met.min()), float(met.max())
         places = layout.start[positions].astype(np.uint32)
         row_at = np.argsort(places)
         add_rows, source = _sum_over_tree, (layout, heights, row_at, places)
         sample = _sample_of_tree(ultr)
     else:
-        low, _, high, _ = finite_extent(ultr, "ultr")
         in_order = bool((positions == np.arange(n)).all())
         add_rows, source = _sum_over_dist, (ultr.values, positions, in_order)
         sample = _sample(ultr.values)
@@ -80,16 +70,15 @@ def fit_of(prox: Dist, extent: Extent, ultr: Tree | Dist, positions: Ints | None
         add_rows(*source, prox.values, bases, frames, *span, np.empty((2, n)), sums)
         return sums
 
-    sums = np.sum(run_tasks(add_up, row_blocks(n), "measures"), axis=0)
+    sums = np.sum(run_tasks(add_up, row_blocks(n, 2), "measures"), axis=0)
     d, u, dd, uu, du, error, total = sums.tolist()
-    count, spread = len(prox), extent.greatest / 2 - extent.least / 2
-    cor = math.nan
-    if spread > 0 and high > low:
+    count, cor = len(prox), math.nan
+    if extent.greatest > extent.least and high > low:
         cor = (du - d * u / count) / math.sqrt((dd - d * d / count) * (uu - u * u / count))
     return Fit(
         float(np.clip(cor, -1, 1)),
         error / total if total else math.nan,
-        (high / 2 - low / 2) / spread if spread else math.nan,
+        distortion(extent, low, high),
     )
 
 

@@ -13,8 +13,9 @@ from rbridge_dendro.core.dist import Dist
 from rbridge_dendro.core.labels import name_of
 from rbridge_dendro.core.tree import Tree
 from rbridge_dendro.distance.as_dist import given_dist, require_two_objects
+from rbridge_dendro.distance.extent import Extent, finite_extent
 from rbridge_dendro.errors import InputError
-from rbridge_dendro.trees.fit import Fit, finite_extent, fit_of
+from rbridge_dendro.trees.fit import distortion, ends_of, fit_of
 
 MEASURES = ("ntb", "tb", "cor", "mae", "sdr", "ac", "cc")
 
@@ -41,17 +42,18 @@ def ntb(tree: Any) -> float:
 
 def cor(prox: Any, ultr: Any) -> float:
     """The cophenetic correlation of proximities with an ultrametric, or with a tree's."""
-    return _fit(prox, ultr).cor
+    return fit_of(*_matched(prox, ultr)).cor
 
 
 def mae(prox: Any, ultr: Any) -> float:
     """The normalised mean absolute error, `sum(abs(prox - ultr)) / sum(abs(prox))`."""
-    return _fit(prox, ultr).mae
+    return fit_of(*_matched(prox, ultr)).mae
 
 
 def sdr(prox: Any, ultr: Any) -> float:
     """The space distortion ratio: the range of `ultr` over the range of `prox`."""
-    return _fit(prox, ultr).sdr
+    _, extent, ultr, _ = _matched(prox, ultr)
+    return distortion(extent, *ends_of(ultr))
 
 
 def tree_balance(tree: Tree) -> float:
@@ -100,7 +102,7 @@ def chaining_coefficient(tree: Tree) -> float:
     return int(gaps.sum()) / ((n - 1) * (n - 2) / 2) if n > 2 else 0.0
 
 
-def _fit(prox: Any, ultr: Any) -> Fit:
+def _matched(prox: Any, ultr: Any) -> tuple[Dist, Extent, Tree | Dist, Ints | None]:
     prox = given_dist(prox, "prox")
     is_matrix = isinstance(ultr, np.ndarray) and ultr.shape == (prox.size - 1, 4)
     if isinstance(ultr, Tree) or hasattr(ultr, "get_left") or is_matrix:
@@ -108,7 +110,7 @@ def _fit(prox: Any, ultr: Any) -> Fit:
     else:
         ultr = given_dist(ultr, "ultr")
     positions = _positions(prox, ultr, "ultr")
-    return fit_of(prox, finite_extent(prox, "prox"), ultr, positions)
+    return prox, finite_extent(prox, "prox"), ultr, positions
 
 
 def _positions(prox: Dist, other: Tree | Dist, argument: str) -> Ints | None:

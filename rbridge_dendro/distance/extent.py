@@ -4,6 +4,11 @@ import math
 from typing import NamedTuple
 
 from rbridge_dendro.core.arrays import Floats
+from rbridge_dendro.core.condensed import pair_at
+from rbridge_dendro.core.dist import Dist
+from rbridge_dendro.core.labels import name_of
+from rbridge_dendro.distance.as_dist import require_finite
+from rbridge_dendro.errors import InputError
 from rbridge_dendro.runtime.intrinsics import smaller
 from rbridge_dendro.runtime.jit import kernel
 from rbridge_dendro.runtime.threads import run_tasks
@@ -25,10 +30,29 @@ def chunks(values: Floats) -> list[Floats]:
     return [values[at : at + _VALUES_PER_TASK] for at in range(0, len(values), _VALUES_PER_TASK)]
 
 
-def extent_of(values: Floats) -> Extent:
+def _extent_of(values: Floats) -> Extent:
     parts = run_tasks(_extent, chunks(values), "checking")
     least, least_positive, greatest, finite = zip(*parts, strict=True)
     return Extent(min(least), min(least_positive), max(greatest), all(finite))
+
+
+def finite_extent(d: Dist, argument: str) -> Extent:
+    extent = _extent_of(d.values)
+    if not extent.finite:
+        require_finite(d, argument)
+    return extent
+
+
+def proximity_extent(d: Dist, argument: str, noise: float = 0) -> Extent:
+    """The extent of values that must be finite, and not negative past `noise` of the greatest."""
+    extent = finite_extent(d, argument)
+    if extent.least < -noise * extent.greatest:
+        first, second = (name_of(d.labels, i) for i in pair_at(int(d.values.argmin()), d.size))
+        raise InputError(
+            f"{argument}: the value between {first} and {second} is {extent.least:.7g}, "
+            "but none may be negative; shift or rescale the values"
+        )
+    return extent
 
 
 @kernel
