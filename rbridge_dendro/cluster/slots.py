@@ -15,13 +15,15 @@ from rbridge_dendro.cluster.scan import first_minimum, prefetch_ahead, rank_of
 from rbridge_dendro.core.arrays import Bools, Floats, Ints
 from rbridge_dendro.core.condensed import empty_condensed, pair_count, row_bases, row_blocks
 from rbridge_dendro.core.dist import Dist
-from rbridge_dendro.runtime.intrinsics import smaller
+from rbridge_dendro.runtime.intrinsics import prefetch, smaller
 from rbridge_dendro.runtime.jit import helper, int64, kernel
 from rbridge_dendro.runtime.progress import progress
 from rbridge_dendro.runtime.threads import run_tasks
 
 _UPDATES_PER_BATCH = 20_000_000
 _PACK_FROM = 512
+# As `prefetch_ahead`, for slots that lie on both sides of the diagonal.
+_AHEAD = 64
 
 
 class Slots(NamedTuple):
@@ -120,7 +122,9 @@ def position(bases: Ints, i: int, j: int) -> Any:
 def read_values(s: Slots, i: int, others: Any, unordered: int, out: Floats) -> None:
     """The values between slot `i` and `others`, which ascend after the first `unordered`."""
     d, split = s.distances, unordered + _count_below(others[unordered:], i)
-    for at in range(unordered):  # Left to the processor, which overlaps these reads well.
+    for at in range(unordered):
+        if at + _AHEAD < unordered:
+            prefetch(d, int64(position(s.bases, i, int64(others[np.uint64(at + _AHEAD)]))))
         out[at] = d[position(s.bases, i, int64(others[at]))]
     lower, from_lower = others[unordered:split], out[unordered:]
     for at in range(len(lower)):
