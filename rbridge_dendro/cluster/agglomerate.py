@@ -60,7 +60,8 @@ def agglomerate(
 def _all_alive(work: Floats, sizes: Floats, nearest: Ints, gaps: Floats) -> Clusters:
     n = len(sizes)
     alive, living = np.ones(n, np.bool_), np.arange(n, dtype=np.uint32)
-    return Clusters(work, row_bases(n), sizes, nearest, gaps, gaps.copy(), alive, living)
+    seconds, witnesses = gaps.copy(), np.full(n, n - 1)
+    return Clusters(work, row_bases(n), sizes, nearest, gaps, seconds, witnesses, alive, living)
 
 
 def _fuse_batch(formula: Variant, c: Clusters, count: int, pairs: Ints, heights: Floats) -> bool:

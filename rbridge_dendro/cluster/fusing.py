@@ -8,7 +8,8 @@ remembered `a` or `b`, scan their row afresh. Scans take the lowest slot among e
 Here those scans are put off: the cluster is marked stale, and its old gap serves as a lower
 bound until it is the least. A late scan finds what R would remember, unless in between a lower
 slot fell to exactly the least value, which R does not adopt. That takes an update with
-`new < x` and `new <= y`, so a stale row is scanned before any such update.
+`new < x` and `new <= y`, so a stale row is scanned before any such update, unless `new` is
+known not to tie with the least: it is below the bound, or a witness is nearer still.
 """
 
 import math
@@ -41,6 +42,7 @@ class Clusters(NamedTuple):
     nearest: Ints
     gaps: Floats
     seconds: Floats  # at least the gap, and at most the distance to any but the nearest
+    witnesses: Ints  # any higher slot; a past neighbour serves best
     alive: Bools
     living: Any  # the live slots in ascending order, as uint32, and then leftovers
 
@@ -105,7 +107,10 @@ def _update(method: Variant, c: Clusters, job: Ints, part: int, parts: int) -> N
         x, y = d[to_a], d[np.uint64(bases[k] + b)]
         new = fused_distance(len(method), x, y, e, p, q, sizes[k])
         if (new < x) & (new <= y) & (nearest[k] == STALE) and new >= gaps[k]:
-            _scan_twice(c, int64(k))
+            witness = c.witnesses[k]
+            if not (c.alive[witness] and d[bases[k] + witness] < new):
+                _scan_twice(c, int64(k))
+                c.witnesses[k] = nearest[k]
         d[to_a] = new
         if nearest[k] == a or nearest[k] == b:
             nearest[k], gaps[k] = (a, new) if new < seconds[k] else (STALE, seconds[k])
