@@ -4,6 +4,7 @@ import warnings
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from rbridge_dendro.cluster.agglomerate import agglomerate
 from rbridge_dendro.cluster.formulas import METHODS
@@ -13,6 +14,7 @@ from rbridge_dendro.core.arrays import Floats
 from rbridge_dendro.core.condensed import empty_condensed
 from rbridge_dendro.core.dist import Dist
 from rbridge_dendro.core.hclust import Hclust
+from rbridge_dendro.core.labels import as_labels, in_another_order
 from rbridge_dendro.core.numeric import as_floats
 from rbridge_dendro.distance.as_dist import given_dist, require_two_objects
 from rbridge_dendro.distance.dist import condensed_distances, observations
@@ -28,7 +30,7 @@ def hclust(d: Any, method: str = "complete", members: Any = None) -> Hclust:
     """
     method = method_name(method)
     d = given_dist(d)
-    sizes = _sizes(members, d.size)
+    sizes = _sizes(members, d)
     if method == "single":
         pairs, heights = single_linkage(d)
     else:
@@ -74,15 +76,31 @@ def method_name(method: str) -> str:
     return match_name(method, METHODS, "method")
 
 
-def _sizes(members: Any, n: int) -> Floats:
+def _sizes(members: Any, d: Dist) -> Floats:
+    n = d.size
     if members is None:
         return np.ones(n)
     sizes = as_floats(members, "members")
     if sizes.shape != (n,):
         raise InputError(f"members must have one number for each of the {n} objects")
+    if isinstance(members, pd.Series):
+        _require_same_order(as_labels(members.index, n), d.labels)
     valid = np.isfinite(sizes) & (sizes > 0)
     if not valid.all():
         raise InputError(
             f"members must be positive, but entry {valid.argmin()} is {sizes[~valid][0]}"
         )
     return sizes.copy()
+
+
+def _require_same_order(given: pd.Index | None, labels: pd.Index | None) -> None:
+    """R's `table` sorts by cluster, but pandas' `value_counts` by size."""
+    if given is None:
+        return
+    if labels is not None and in_another_order(given, labels):
+        raise InputError("members lists the objects in another order than d; reindex(d.labels)")
+    if labels is None and given.dtype.kind in "iuf" and not given.is_monotonic_increasing:
+        raise InputError(
+            "members is numbered out of order, and d has no labels to match it by; "
+            "use its sort_index(), or its to_numpy() if the order is that of d"
+        )

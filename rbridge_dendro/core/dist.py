@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
+from numbers import Real
 from typing import Any, Self
 
 import numpy as np
@@ -19,6 +20,7 @@ from rbridge_dendro.core.value import Value, same_content
 from rbridge_dendro.errors import InputError
 
 _MOST_PRINTED = 10
+_NUMBERS = (Real, np.ndarray, list, tuple)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -71,8 +73,12 @@ class Dist(Value, NDArrayOperatorsMixin):
     def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         return np.array(self.values, dtype) if copy else np.asarray(self.values, dtype)
 
-    def __ne__(self, other: object) -> bool:
-        return not self == other
+    def __eq__(self, other: Any) -> Any:
+        """Beside numbers, pair by pair as `<` is; beside anything else, as a whole."""
+        return self.values == other if isinstance(other, _NUMBERS) else super().__eq__(other)
+
+    def __ne__(self, other: Any) -> Any:
+        return self.values != other if isinstance(other, _NUMBERS) else not self == other
 
     def __round__(self, digits: int = 0) -> Self:
         return replace(self, values=r_math.round_to(self.values, as_whole_number(digits, "digits")))

@@ -27,6 +27,14 @@ def index_of(labels: pd.Index | None, size: int) -> pd.Index:
     return pd.RangeIndex(size) if labels is None else labels.copy()
 
 
+def in_another_order(first: pd.Index, second: pd.Index) -> bool:
+    """Whether both list the same labels, as text, but not in the same order."""
+    if first.equals(second):
+        return False
+    ours, theirs = (list(map(str, labels.tolist())) for labels in (first, second))
+    return ours != theirs and sorted(ours) == sorted(theirs)
+
+
 def name_of(labels: pd.Index | None, position: int) -> str:
     """How a message refers to one object: its label, or else its 0-based position."""
     label = position if labels is None else labels[position]

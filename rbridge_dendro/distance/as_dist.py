@@ -9,7 +9,7 @@ import pandas as pd
 from rbridge_dendro.core.arrays import Floats
 from rbridge_dendro.core.condensed import empty_condensed, pair_at, row_bases, size_for
 from rbridge_dendro.core.dist import Dist
-from rbridge_dendro.core.labels import as_labels, name_of
+from rbridge_dendro.core.labels import as_labels, in_another_order, name_of
 from rbridge_dendro.core.numeric import as_floats
 from rbridge_dendro.core.square import lower_triangle
 from rbridge_dendro.errors import InputError, InputTypeError
@@ -87,8 +87,7 @@ def _frame_labels(frame: pd.DataFrame) -> pd.Index | None:
     rows, columns = (as_labels(names, len(frame)) for names in (frame.index, frame.columns))
     if rows is None or columns is None:
         return columns if rows is None else rows
-    row_text, column_text = list(map(str, rows)), list(map(str, columns))
-    if row_text != column_text and sorted(row_text) == sorted(column_text):
+    if in_another_order(rows, columns):
         raise InputError("m has its rows and columns in different orders; use m.loc[:, m.index]")
     return rows
 

@@ -54,6 +54,16 @@ def test_the_largest_doubles_need_no_arithmetic_under_complete_linkage():
     assert rd.hclust([1, 1.7e308, 1.7e308]).height.tolist() == [1, 1.7e308]
 
 
+@pytest.mark.parametrize("labels", [None, [1, 2, 3], ["1", "2", "3"]])
+def test_members_from_value_counts_are_not_given_to_the_wrong_objects(labels):
+    d = rd.as_dist([1, 4, 8], labels)
+    counts = pd.Series([1, 2, 2, 2, 3, 3]).value_counts()
+    with pytest.raises(rd.InputError, match=r"members .* order"):
+        rd.hclust(d, "average", counts)
+    # In R: hclust(d, "average", table(c(1, 2, 2, 2, 3, 3)))$height
+    assert rd.hclust(d, "average", counts.sort_index()).height.tolist() == [1, 7]
+
+
 def test_inputs_are_left_as_they_were():
     values, members = np.array([3.0, 1, 2]), np.array([1.0, 2, 3])
     rd.hclust(values, "ward.D2", members)

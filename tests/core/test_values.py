@@ -62,6 +62,14 @@ def test_arithmetic_keeps_labels_and_leaves_the_operand_alone():
     assert (d.values.tolist(), original.values.tolist()) == ([2, 8, 18], [1, 4, 9])
 
 
+def test_equality_with_numbers_is_pair_by_pair_as_in_r():
+    d = rd.dist([5, 5, 7])
+    assert (d == 0).tolist() == np.equal(0, d).tolist() == [True, False, False]
+    assert d[d != 0].tolist() == [2, 2]
+    assert (d == np.array([0, 2, 3])).tolist() == [True, True, False]
+    assert (d == rd.dist([1, 1, 3]), d != d * 2, d == "d") == (True, True, False)
+
+
 def test_arithmetic_refuses_other_objects():
     d = rd.as_dist([1, 4, 9], list("abc"))
     with pytest.raises(rd.InputError, match="labels differ"):
