@@ -91,7 +91,7 @@ def bench_hclust_awkward(n=4000):
     """fastcluster breaks ties its own way, so here R alone judges the answer."""
     for shape, x in awkward_tables(n).items():
         d = rd.dist(x)
-        for method in ("single", "average", "ward.D2", "centroid"):
+        for method in ("single", "average", "ward.D2", "centroid", "median"):
             title = f"`hclust` {method}, {shape}, n = {n:,}"
             ours = d**2 if method in SQUARED_BY_PEERS else d
             our_time, tree = timed(lambda ours=ours, method=method: rd.hclust(ours, method))
@@ -146,7 +146,7 @@ def against_pdist(x, metric, target=2, p=None):
 def bench_dist():
     yield against_pdist(normal(10_000, 10), "euclidean")
     yield against_pdist(normal(5000, 100), "euclidean", 4)
-    for n, width in ((500, 10), (10_000, 2), (200, 20_000)):
+    for n, width in ((500, 10), (1000, 10), (10_000, 2), (200, 20_000)):
         yield against_pdist(normal(n, width), "euclidean")
     for metric in ("manhattan", "maximum", "canberra", "binary"):
         yield against_pdist(normal(10_000, 10), metric)
@@ -166,10 +166,13 @@ def bench_dist_missing():
 
 
 def bench_tables():
-    for n, width in ((100_000, 20), (500, 5000)):
+    for n, width in ((100_000, 20), (500, 5000), (1_000_000, 1)):
         x = normal(n, width)
         peers = {"scipy": lambda x=x: zscore(x, ddof=1)}
         yield race(f"`scale`, {n:,} x {width:,}", lambda x=x: rd.scale(x), peers, np.allclose)
+    frame = pd.DataFrame(normal(100_000, 20))
+    peers = {"pandas": lambda: (frame - frame.mean()) / frame.std()}
+    yield race("`scale` of a frame, 100,000 x 20", lambda: rd.scale(frame), peers, np.allclose)
     d = rd.dist(normal(5000, 3))
     square, values = squareform(d.values), d.values.copy()
     peers = {"scipy": lambda: squareform(square)}

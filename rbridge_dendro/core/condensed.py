@@ -1,7 +1,7 @@
 """The layout of a condensed vector: pairs (0, 1), (0, 2), ... (1, 2), ..., as in R and scipy."""
 
 from itertools import pairwise
-from math import isqrt
+from math import ceil, isqrt
 
 import numpy as np
 
@@ -9,7 +9,7 @@ from rbridge_dendro.core.arrays import Floats, Ints
 from rbridge_dendro.errors import InputError
 from rbridge_dendro.runtime.memory import require_memory
 
-# About a millisecond of streaming work: enough to pay for a thread, and 8 MB of whole pages.
+# About a millisecond of streaming work, and 8 MB of whole pages. Half of it pays for a thread.
 _PAIRS_PER_TASK = 2**20
 
 
@@ -43,9 +43,10 @@ def pair_at(position: int, size: int) -> tuple[int, int]:
 
 def row_blocks(size: int, cost_per_pair: float = 1) -> list[tuple[int, int]]:
     """Split the rows into ranges of like work for `run_tasks`. The thread count plays no part."""
-    n_blocks = min(size, int(pair_count(size) * cost_per_pair / _PAIRS_PER_TASK))
-    if n_blocks <= 1:
+    tasks = pair_count(size) * cost_per_pair / _PAIRS_PER_TASK
+    if tasks < 0.5:
         return [(0, size)]
+    n_blocks = min(size, 2 * ceil(tasks / 2))  # Even, so that two cores finish together.
     edges = size * (1 - np.sqrt(np.linspace(1, 0, n_blocks + 1)))
     return list(pairwise(np.unique(edges.astype(np.int64)).tolist()))
 

@@ -15,8 +15,11 @@ from rbridge_dendro.errors import InputError, InputTypeError
 _NUMERIC_KINDS = "biuf"
 
 
-def as_floats(x: Any, argument: str) -> Floats:
-    """A read-only, C-contiguous array with NaN for missing values. It may share memory with `x`."""
+def as_floats(x: Any, argument: str, any_layout: bool = False) -> Floats:
+    """A read-only array with NaN for missing values. It may share memory with `x`.
+
+    It is C-contiguous, as kernels expect, unless `any_layout` will do.
+    """
     if isinstance(x, pd.DataFrame):
         values = _frame_values(x, argument)
     elif isinstance(x, pd.Series):
@@ -25,12 +28,12 @@ def as_floats(x: Any, argument: str) -> Floats:
         values = np.where(np.ma.getmaskarray(x), np.nan, as_floats(x.data, argument))
     else:
         values = _array_values(x, argument)
-    return read_only(np.require(values, np.float64, ["C", "A", "E"]))
+    return read_only(np.require(values, np.float64, ["A", "E"] if any_layout else ["C", "A", "E"]))
 
 
-def as_table(x: Any, argument: str) -> tuple[Floats, pd.Index | None]:
+def as_table(x: Any, argument: str, any_layout: bool = False) -> tuple[Floats, pd.Index | None]:
     """A matrix with a row per object, and the row labels. A vector is one column, as in R."""
-    values = as_floats(x, argument)
+    values = as_floats(x, argument, any_layout)
     if values.ndim not in (1, 2):
         raise InputError(f"{argument} must be a table or a vector, but has shape {values.shape}")
     labels = as_labels(x.index, len(x)) if isinstance(x, pd.DataFrame | pd.Series) else None

@@ -1,17 +1,21 @@
 """R's `scale`."""
 
-from typing import Any, overload
+from typing import Any, Self, overload
 
 import numpy as np
 import pandas as pd
 
 from rbridge_dendro.core.arrays import Floats
+from rbridge_dendro.core.labels import in_another_order
 from rbridge_dendro.core.numeric import as_floats, as_table
 from rbridge_dendro.distance.extended import add_columns, divide
 from rbridge_dendro.errors import InputError
+from rbridge_dendro.runtime.threads import run_tasks
 
 _CELLS_PER_CHUNK = 2**15
+_CELLS_PER_TASK = 2**18
 _LANES = 8
+_LEAST_COLUMNS = 4 * _LANES
 
 
 @overload
@@ -28,37 +32,57 @@ def scale(x: Any, center: Any = True, scale: Any = True) -> Any:
     column becomes NaN, as in R. A DataFrame or Series comes back as one, with what was used in
     `attrs["scaled:center"]` and `attrs["scaled:scale"]`.
     """
-    values, _ = as_table(x, "x")
-    used: dict[Any, list[float]] = {}
-    with np.errstate(all="ignore"):
-        centers = _centers(values, x, center)
-        values = values.copy() if centers is None else values - centers
-        spreads = _spreads(values, x, scale)
-        if spreads is not None:
-            values /= spreads
-    for name, numbers in (("scaled:center", centers), ("scaled:scale", spreads)):
-        if numbers is not None:
-            used[name] = numbers.tolist()
+    values, _ = as_table(x, "x", any_layout=True)
+    n, width = values.shape
+    centers = np.zeros(width) if _is_flag(center) else _per_column(center, x, width, "center")
+    spreads = np.ones(width) if _is_flag(scale) else _per_column(scale, x, width, "scale")
+    result = np.empty_like(values)
+    step = max(_LEAST_COLUMNS, _CELLS_PER_TASK // max(1, n))
+
+    def fill(left: int) -> None:
+        block = slice(left, left + step)
+        given, out = values[:, block], result[:, block]
+        with np.errstate(all="ignore"):
+            if _is_flag(center) and center:
+                centers[block] = _centers(given)
+            np.subtract(given, centers[block], out=out)
+            if _is_flag(scale) and scale:
+                spreads[block] = _spreads(out)
+            out /= spreads[block]
+
+    run_tasks(fill, range(0, width, step), "scale")
     scaled: pd.DataFrame | pd.Series
     if isinstance(x, pd.DataFrame):
-        scaled = pd.DataFrame(values, index=x.index, columns=x.columns, copy=False)
+        scaled = pd.DataFrame(result, index=x.index, columns=x.columns, copy=False)
     elif isinstance(x, pd.Series):
-        scaled = pd.Series(values[:, 0], index=x.index, name=x.name)
+        scaled = pd.Series(result[:, 0], index=x.index, name=x.name, copy=False)
     else:
-        return values.reshape(np.shape(x))
-    scaled.attrs = used
+        return result.reshape(np.shape(x))
+    for name, option, numbers in (("center", center, centers), ("scale", scale, spreads)):
+        if not _is_flag(option) or option:
+            scaled.attrs[f"scaled:{name}"] = _Shared(numbers.tolist())
     return scaled
 
 
-def _centers(values: Floats, x: Any, center: Any) -> Floats | None:
-    if not isinstance(center, bool | np.bool_):
-        return _per_column(center, x, values.shape[1], "center")
-    if not center:
-        return None
+class _Shared(tuple[float, ...]):
+    """pandas deep-copies `attrs` at every step, which for a long list costs more than the step."""
+
+    def __deepcopy__(self, _: Any) -> Self:
+        return self
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return tuple, (tuple(self),)
+
+
+def _is_flag(option: Any) -> bool:
+    return isinstance(option, bool | np.bool_)
+
+
+def _centers(values: Floats) -> Floats:
     means = _means(values)
     overflowed = ~np.isfinite(means)  # R's extended sums have a wider range, too.
     if overflowed.any():
-        means[overflowed] = _means(values * 2.0**-64)[overflowed] * 2.0**64
+        means[overflowed] = _means(values[:, overflowed] * 2.0**-64) * 2.0**64
     return means
 
 
@@ -68,11 +92,7 @@ def _means(values: Floats) -> Floats:
     return highs
 
 
-def _spreads(values: Floats, x: Any, scale: Any) -> Floats | None:
-    if not isinstance(scale, bool | np.bool_):
-        return _per_column(scale, x, values.shape[1], "scale")
-    if not scale:
-        return None
+def _spreads(values: Floats) -> Floats:
     squares, _, counts = _sums(values, square=True)
     return np.sqrt(squares / np.maximum(1, counts - 1))
 
@@ -96,8 +116,7 @@ def _per_column(given: Any, x: Any, n_columns: int, argument: str) -> Floats:
             f"{argument} must be True, False or {n_columns} numbers, one per column, "
             f"but has {len(numbers)}"
         )
-    if isinstance(given, pd.Series) and isinstance(x, pd.DataFrame):
-        reordered = set(given.index) == set(x.columns) and not given.index.equals(x.columns)
-        if reordered:
-            raise InputError(f"{argument} lists the columns of x in another order; reindex it")
+    labelled = isinstance(given, pd.Series) and isinstance(x, pd.DataFrame)
+    if labelled and in_another_order(given.index, x.columns):
+        raise InputError(f"{argument} lists the columns of x in another order; reindex it")
     return numbers

@@ -1,4 +1,5 @@
 import math
+import pickle
 from fractions import Fraction
 
 import numpy as np
@@ -41,8 +42,8 @@ def test_sums_round_as_extended_precision_does(draw):
     means = [float(to_64_bits(extended_sum(column) / 11)) for column in x.T]
     squares = [float(extended_sum(column)) for column in ((x - means) ** 2).T]
     scaled = rd.scale(pd.DataFrame(x))
-    assert scaled.attrs["scaled:center"] == means
-    assert scaled.attrs["scaled:scale"] == np.sqrt(np.divide(squares, 10)).tolist()
+    assert scaled.attrs["scaled:center"] == tuple(means)
+    assert scaled.attrs["scaled:scale"] == tuple(np.sqrt(np.divide(squares, 10)))
 
 
 def test_a_sum_past_the_largest_double_still_has_a_mean():
@@ -55,6 +56,22 @@ def test_keeps_the_form_and_labels_of_its_input():
     pd.testing.assert_frame_equal(rd.scale(frame), expected)
     pd.testing.assert_series_equal(rd.scale(frame["a"]), expected["a"])
     assert frame["a"].tolist() == [1, 2, 3]
+
+
+@pytest.mark.parametrize("layout", "CF")
+def test_blocks_of_columns_give_what_each_column_gives_alone(layout):
+    x = np.random.default_rng(0).normal(size=(9000, 70)).copy(layout)
+    for options in ({}, {"center": False}, {"scale": False}):
+        alone = np.column_stack([rd.scale(column, **options) for column in x.T])
+        np.testing.assert_array_equal(rd.scale(x, **options), alone)
+    np.testing.assert_array_equal(rd.scale(x, x[0], x[1]), (x - x[0]) / x[1])
+
+
+def test_attrs_are_not_copied_at_each_step_and_pickle_as_plain_tuples():
+    scaled = rd.scale(pd.DataFrame({"a": [1, 3], "b": [2, 8]}), scale=False)
+    assert scaled.attrs == {"scaled:center": (2, 5)}
+    assert scaled.iloc[0].attrs["scaled:center"] is scaled.attrs["scaled:center"]
+    assert b"rbridge_dendro" not in pickle.dumps(scaled)
 
 
 def test_given_centres_and_scales():
