@@ -15,7 +15,7 @@ from rbridge_dendro.errors import InputError
 from rbridge_dendro.runtime.jit import kernel
 
 # Heights closer than this share of the largest differ by floating-point rounding alone.
-_ROUNDING_SHARE = 2.0**-46
+ROUNDING_SHARE = 2.0**-46
 
 
 class Layout(NamedTuple):
@@ -120,7 +120,7 @@ class Tree(Value):
     @property
     def rounding_noise(self) -> float:
         """How far apart two heights may be that differ by rounding alone."""
-        return _ROUNDING_SHARE * float(np.abs(self.node_heights).max(initial=0))
+        return ROUNDING_SHARE * float(np.abs(self.node_heights).max(initial=0))
 
     @property
     def signed_children(self) -> Ints:

@@ -22,6 +22,8 @@ def evident_causes(overlay: Overlay, ties_ruled_out: bool) -> list[Finding]:
         # It takes two heights to prove anything, and three to prove both a power and a factor.
         if levels < 2 + (bool(squares) and factor != 1):
             continue
+        if not _lowest_agree(heights_a * factor, heights_b, tolerance):
+            continue
         found = [findings.squares_of("heights", squares, roots)] if squares else []
         if factor != 1:
             found.append(findings.scale("heights", factor, a.n_leaves, tolerance))
@@ -32,6 +34,11 @@ def evident_causes(overlay: Overlay, ties_ruled_out: bool) -> list[Finding]:
             evidence = "The trees have the same shape and heights, with other objects as leaves."
             return [*found, findings.row_order(evidence)]
     return []
+
+
+def _lowest_agree(a: Floats, b: Floats, tolerance: Tolerance) -> bool:
+    """A quick test that nearly all unrelated trees fail."""
+    return bool(tolerance.for_values(a, b).close(a.min(), b.min()))
 
 
 def _no_tie_explains(overlay: Overlay) -> bool:

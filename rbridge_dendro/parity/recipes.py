@@ -22,6 +22,7 @@ MATRIX_ROWS = "the rows of the square matrix"
 _POWERS = {GIVEN: 1.0, SQUARES: 2.0, ROOTS: 0.5, MATRIX_ROWS: 1.0}
 _SMALLEST_PROBE = 32
 _ENOUGH_LEVELS = 4
+_MOST_KEPT = 500
 # Another program's arithmetic differs from the replay's by this much, whatever the user allows.
 _LEAST_RTOL = 1e-12
 
@@ -91,9 +92,13 @@ def _fits(
     walk, heights = rows[tree.layout.leaves], tree.node_heights
     if recipes and recipes[0].source == MATRIX_ROWS:
         d, walk = dist(square_rows(d, walk)), np.arange(len(walk))
+    # A replay uses its distances up. Large ones are gathered anew, to hold one copy at a time.
+    kept = values_among(d, walk) if recipes and len(walk) <= _MOST_KEPT else None
     for recipe in recipes:
         with np.errstate(invalid="ignore", over="ignore"):
-            bridged = _bridged(tree, values_among(d, walk), recipe, tolerance)
+            bridged = _bridged(
+                tree, values_among(d, walk) if kept is None else kept.copy(), recipe, tolerance
+            )
             if bridged is None:
                 continue
             expected = np.sqrt(bridged) if recipe.rooted else bridged

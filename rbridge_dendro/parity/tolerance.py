@@ -5,9 +5,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 
 from rbridge_dendro.core.arrays import Floats
-
-# Near zero no relative tolerance holds, so rounding noise of the largest value is allowed too.
-_NOISE_SHARE = 2.0**-46
+from rbridge_dendro.core.tree import ROUNDING_SHARE
 
 
 class Tolerance(NamedTuple):
@@ -15,9 +13,9 @@ class Tolerance(NamedTuple):
     floor: float = 0.0
 
     def for_values(self, *arrays: Floats) -> Self:
-        """With the floor that suits numbers of this size."""
+        """Near zero no relative tolerance holds, so allow the largest value's rounding noise."""
         largest = max(map(largest_magnitude, arrays))
-        return self._replace(floor=min(self.rtol, _NOISE_SHARE) * largest)
+        return self._replace(floor=min(self.rtol, ROUNDING_SHARE) * largest)
 
     def close(self, x: Any, y: Any) -> Any:
         """Element by element. Missing values equal each other, and so do like infinities."""

@@ -1,6 +1,7 @@
 """Comparing two trees."""
 
 import math
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -22,6 +23,8 @@ from rbridge_dendro.parity.matching import (
 from rbridge_dendro.parity.overlay import Overlay, renumbered
 from rbridge_dendro.parity.report import Comparison, Divergence, Finding, Verdict
 from rbridge_dendro.parity.tolerance import Tolerance
+
+_SINGLE_RTOL = 1e-5
 
 
 def compare_trees(a: Tree, b: Tree, d: Dist | None, tolerance: Tolerance) -> Comparison:
@@ -51,7 +54,8 @@ def compare_trees(a: Tree, b: Tree, d: Dist | None, tolerance: Tolerance) -> Com
         found, remarks, only_ties = diagnose(overlay, Origins(d, rows_in_d, rows, methods))
         verdict = Verdict.TIES if only_ties else Verdict.DIFFERENT
         divergence = Divergence(overlay.a.merge(parting[0]), overlay.b.merge(parting[1]))
-        findings, notes = tuple(found), (*notes, *([] if found else _statements(a, b)), *remarks)
+        leads = [] if found else [*_statements(a, b), *_single_precision(overlay)]
+        findings, notes = tuple(found), (*notes, *leads, *remarks)
     return Comparison(
         kind="trees",
         size=a.n_leaves,
@@ -107,6 +111,13 @@ def _correlation(overlay: Overlay) -> float:
     if any(overlay.tolerance.close(t.node_heights.min(), t.node_heights.max()) for t in (a, b)):
         return math.nan
     return 1.0 if overlay.max_error == 0 else cophenetic_correlation(a, b)
+
+
+def _single_precision(overlay: Overlay) -> list[str]:
+    heights = overlay.a.heights, overlay.b.heights
+    if not replace(overlay, tolerance=Tolerance(_SINGLE_RTOL).for_values(*heights)).same_tree:
+        return []
+    return [f"Every height agrees within rtol={_SINGLE_RTOL}, as when one side works in float32."]
 
 
 def _statements(a: Tree, b: Tree) -> list[str]:

@@ -242,3 +242,13 @@ def test_a_replay_accepts_exactly_the_greedy_trees(method):
 def test_a_replay_of_several_batches():
     d = rd.dist(np.random.default_rng(0).integers(0, 9, (2200, 4)))
     assert rd.compare(rd.hclust(d), by_scipy(d, "complete"), dist=d).verdict == "ties"
+
+
+def test_single_precision_is_a_lead_but_no_cause():
+    d = rd.dist(rd.datasets.usarrests())
+    tree, coarse = rd.hclust(d), rd.hclust(d.values.astype(np.float32))
+    report = rd.compare(tree, coarse)
+    assert (report.ok, report.causes) == (False, ())
+    assert "rtol=1e-05, as when one side works in float32" in str(report)
+    assert rd.compare(tree, coarse, rtol=1e-5).ok
+    assert "float32" not in str(rd.compare(tree, rd.hclust(d, "average")))
