@@ -37,6 +37,11 @@ def test_dissimilarities_of_few_values(method, values):
         assert_is_naive_tree(rd.hclust(d, method), d, method)
 
 
+def test_a_dead_witness_spares_no_scan():
+    tree = rd.hclust([8, 3, 3, 4, 2, 6, 2, 3, 6, 2, 4, 4, 2, 3, 3], "median")
+    assert tree.merge.tolist() == [[-1, -6], [-2, -4], [-5, 2], [-3, 1], [3, 4]]  # From R.
+
+
 @pytest.mark.parametrize("method", METHODS)
 @pytest.mark.parametrize("threads", [1, 3])
 def test_packing_batches_and_threads(method, threads, monkeypatch):
