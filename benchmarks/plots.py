@@ -20,7 +20,7 @@ def points(rows, columns=5):
 def rendered(draw):
     def work():
         result = draw()
-        plt.savefig(io.BytesIO(), format="png")
+        plt.gcf().savefig(io.BytesIO(), format="png")  # plt.savefig would draw it twice.
         plt.close("all")
         return result
 

@@ -12,6 +12,7 @@ from rbridge_dendro.core.hclust import Hclust
 from rbridge_dendro.core.tree import Tree
 from rbridge_dendro.core.walk import centred_midpoints
 from rbridge_dendro.trees.convert import ground_level
+from rbridge_dendro.trees.rearrange import node_widths
 
 _HCLUST_HANG = 0.1
 
@@ -51,9 +52,7 @@ def _starts(dend: Dendrogram) -> Floats | Ints:
     """The stumps that `cut` leaves keep the width of the branches that they stand for."""
     if "x.member" not in dend.columns:
         return dend.layout.start
-    widths = zip(dend.attribute("x.member"), dend.layout.size.tolist(), strict=True)
-    width = [former if isinstance(former, int | float) else size for former, size in widths]
-    starts, children = [0.0] * dend.n_nodes, dend.children.tolist()
+    starts, children, width = [0.0] * dend.n_nodes, dend.children.tolist(), node_widths(dend)
     for row, (first, stop) in reversed(list(enumerate(pairwise(dend.offsets.tolist())))):
         place = starts[dend.n_leaves + row]
         for child in children[first:stop]:

@@ -8,6 +8,7 @@ from matplotlib.ticker import MaxNLocator
 
 import rbridge_dendro as rd
 from rbridge_dendro.core.arguments import as_whole_number
+from rbridge_dendro.core.as_tree import as_tree
 from rbridge_dendro.core.numeric import as_floats
 from rbridge_dendro.plotting.drawing import axes_or_new
 from rbridge_dendro.plotting.style import FAINT, INK, PALETTE, RED
@@ -43,7 +44,10 @@ def plot_fusion_levels(tree: Any, max_k: int | None = 50, *, ax: Axes | None = N
         note = f"largest jump: {counts[jump]} clusters"
         ax.annotate(note, middle, (0, 5), textcoords="offset points", ha="center", color=RED)
     ax.yaxis.set_major_locator(MaxNLocator(integer=True, steps=[1, 2, 5, 10]))
-    ax.set(xlabel="Height of fusion", ylabel="Number of clusters", ylim=(0, None))
+    falling = not isinstance(tree, FusionLevels) and as_tree(tree).similarity
+    ax.xaxis.set_inverted(falling)
+    title = "Similarity at fusion" if falling else "Height of fusion"
+    ax.set(xlabel=title, ylabel="Number of clusters", ylim=(0, None))
     ax.spines[["top", "right"]].set_visible(False)
     return ax
 

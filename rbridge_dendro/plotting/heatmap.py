@@ -13,7 +13,7 @@ import rbridge_dendro as rd
 from rbridge_dendro.core.arguments import match_name
 from rbridge_dendro.core.arrays import Floats, Ints
 from rbridge_dendro.core.as_tree import as_tree
-from rbridge_dendro.core.labels import as_labels
+from rbridge_dendro.core.labels import as_labels, in_another_order
 from rbridge_dendro.core.numeric import as_table
 from rbridge_dendro.core.tree import Tree
 from rbridge_dendro.errors import InputError
@@ -102,10 +102,8 @@ def _tree_of(
         if tree.n_leaves != len(rows):
             raise InputError(f"{argument} has {tree.n_leaves} leaves, but x has {len(rows)} for it")
         ours, theirs = as_labels(rows.index, len(rows)), tree.labels
-        if ours is not None and theirs is not None:
-            names, others = list(map(str, ours)), list(map(str, theirs))
-            if names != others and sorted(names) == sorted(others):
-                raise InputError(f"{argument} was made from x in another order; reindex x")
+        if theirs is not None and in_another_order(pd.Index(names_of(ours, len(rows))), theirs):
+            raise InputError(f"{argument} was made from x in another order; reindex x")
         return tree
     tree = rd.hclust_points(rows, method, metric)
     if given is not None and given is not True:

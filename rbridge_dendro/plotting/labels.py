@@ -15,7 +15,7 @@ from matplotlib.text import Text
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Bbox, ScaledTranslation
 
-from rbridge_dendro.core.arrays import Floats
+from rbridge_dendro.core.arrays import Floats, Ints
 from rbridge_dendro.core.dendrogram import Dendrogram
 from rbridge_dendro.core.tree import Tree
 from rbridge_dendro.plotting.style import INK, PLAIN_TEXT
@@ -59,8 +59,8 @@ class Labels(Artist):
         self.set_clip_on(False)
         self.set_zorder(3)
 
-    def _fitting(self) -> tuple[list[int], float]:
-        """Which labels there is room for now, and in what size."""
+    def _fitting(self) -> tuple[Ints, int, float]:
+        """The labels in view, every how many of them there is room for, and in what size."""
         low, high = sorted(self._ax.viewLim.get_points()[:, self._along])
         places = self._points[self._order, self._along]
         inside = (places >= low) & (places <= high)
@@ -68,18 +68,31 @@ class Labels(Artist):
         room = extent_in_points(self._ax)[self._along] * step / (high - low) / _LINE_SPACING
         stride = math.ceil(SMALLEST_FONT / max(room, 1e-6))
         size = min(room * stride, 0.8 * rcParams["font.size"])
-        return self._order[inside][::stride].tolist(), size
+        return self._order[inside], stride, size
 
     def shown(self) -> list[Text]:
-        chosen, size = self._fitting()
+        in_view, stride, size = self._fitting()
+        chosen = in_view[::stride].tolist()
         self._texts = {index: self._texts.get(index) or self._text(index) for index in chosen}
-        for text in self._texts.values():
+        for text, start in zip(self._texts.values(), self._starts(in_view, stride), strict=True):
             text.set_fontsize(size)
+            text.set_position(start)
         return list(self._texts.values())
+
+    def _starts(self, in_view: Ints, stride: int) -> list[Any]:
+        """A thinned label is wider than its leaf, so it starts beyond all the leaves it covers."""
+        across = 1 - self._along
+        rising = self._ax.viewLim.size[across] > 0
+        outermost = np.maximum if rising == (self._side == "right") else np.minimum
+        tips, starts = self._points[in_view, across], self._points[in_view[::stride]]
+        firsts = np.maximum(np.arange(0, len(tips), stride) - stride // 2, 0)
+        starts[:, across] = outermost.reduceat(tips, firsts)
+        listed: list[Any] = starts.tolist()
+        return listed
 
     def length(self) -> float:
         """How far the longest label reaches, in points, were it to stand as large as now."""
-        font = FontProperties(size=max(self._fitting()[1], SMALLEST_FONT))
+        font = FontProperties(size=max(self._fitting()[2], SMALLEST_FONT))
         longest = map(_one_line, heapq.nlargest(_MEASURED, map(str, self._names), key=len))
         widths = (text_to_path.get_text_width_height_descent(t, font, False)[0] for t in longest)
         return float(max(widths)) + 2 * GAP
@@ -88,9 +101,7 @@ class Labels(Artist):
         shift = {"bottom": (0, -GAP), "right": (GAP, 0), "left": (-GAP, 0)}[self._side]
         away = ScaledTranslation(shift[0] / 72, shift[1] / 72, self._ax.figure.dpi_scale_trans)
         text = Text(
-            self._points[index, 0],
-            self._points[index, 1],
-            _one_line(self._names[index]),
+            text=_one_line(self._names[index]),
             color=INK if self._colors is None else self._colors[index],
             rotation=90 if self._side == "bottom" else 0,
             rotation_mode="anchor",
@@ -120,5 +131,5 @@ class Labels(Artist):
 
 
 def _one_line(name: Any) -> str:
-    text = " ".join(str(name).split())
+    text = "" if pd.isna(name) is True else " ".join(str(name).split())
     return text if len(text) <= _MOST_LETTERS else text[: _MOST_LETTERS - 1] + "…"

@@ -52,7 +52,9 @@ def plot_modes(
         members = np.flatnonzero(numbers == cluster)
         own_x, own_y = x[members], y[members]
         middle = np.hypot(own_x - own_x.mean(), own_y - own_y.mean()).argmin()
-        ax.text(own_x[middle], own_y[middle], str(cluster), ha="center", va="center", bbox=box)
+        # Beside it, or the number would hide a cluster of one point.
+        place = own_x[middle], own_y[middle]
+        ax.annotate(str(cluster), place, (size, size), textcoords="offset points", bbox=box)
     ax.set_xlabel(titles[0], **PLAIN_TEXT)
     ax.set_ylabel(titles[1] if len(shown) == 2 else "Cluster", **PLAIN_TEXT)
     if len(shown) == 2:

@@ -8,6 +8,7 @@ from matplotlib.figure import Figure
 
 from rbridge_dendro.core.arrays import Ints
 from rbridge_dendro.core.as_tree import as_tree
+from rbridge_dendro.core.labels import in_another_order
 from rbridge_dendro.core.tree import Tree
 from rbridge_dendro.errors import InputError
 from rbridge_dendro.plotting import attributes, drawing
@@ -60,9 +61,11 @@ def _counterparts(a: Tree, b: Tree) -> Ints:
     """For each leaf of `a`, the same object in `b`."""
     if a.n_leaves != b.n_leaves:
         raise InputError(f"a has {a.n_leaves} leaves and b has {b.n_leaves}; they must be the same")
-    if a.labels is None or b.labels is None or a.labels.equals(b.labels):
+    ours, theirs = (pd.Index(list(map(str, leaf_names(tree)))) for tree in (a, b))
+    # Newick names unlabelled leaves 1 to n, as the picture does, and forgets their rows.
+    unlabelled = (a.labels is None or b.labels is None) and not in_another_order(ours, theirs)
+    if unlabelled or ours.equals(theirs):
         return np.arange(a.n_leaves)
-    ours, theirs = (pd.Index(list(map(str, labels))) for labels in (a.labels, b.labels))
     for name, labels in (("a", ours), ("b", theirs)):
         if not labels.is_unique:
             twice = labels[labels.duplicated()][0]

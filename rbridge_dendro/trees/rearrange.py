@@ -119,17 +119,21 @@ def _combiner(agglo_fun: Any) -> Callable[[list[float]], float]:
     return call
 
 
+def node_widths(dend: Dendrogram) -> list[Any]:
+    """The number of leaves of each node. Above a `cut`, R counts those that were cut off."""
+    sizes: list[Any] = dend.layout.size.tolist()
+    if "x.member" not in dend.columns:
+        return sizes
+    pairs = zip(dend.attribute("x.member"), sizes, strict=True)
+    return [former if isinstance(former, int | float) else size for former, size in pairs]
+
+
 def with_new_midpoints(dend: Dendrogram) -> Dendrogram:
     """Midpoints as R renews them: half of the first child's width and all the children's midpoints.
 
     That centres a binary node, and only a binary one.
     """
-    widths = dend.layout.size.tolist()
-    if "x.member" in dend.columns:
-        former = dend.attribute("x.member")
-        widths = [
-            a if isinstance(a, int | float) else b for a, b in zip(former, widths, strict=True)
-        ]
+    widths = node_widths(dend)
     midpoints, children = dend.midpoints[: dend.n_leaves].tolist(), dend.children.tolist()
     for start, stop in pairwise(dend.offsets.tolist()):
         first = children[start]

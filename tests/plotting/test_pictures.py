@@ -94,6 +94,7 @@ def test_similarities_fall_towards_the_root():
     assert ax.get_ylabel() == "Similarity"
     assert sorted(y for _, y in line_ends(ax)[INK]) == [0.9, 1, 1, 1]
     assert sorted(map(len, rd.rect_hclust(tree, h=0.5))) == [1, 2]
+    assert rd.plot_fusion_levels(tree).xaxis_inverted()
 
 
 def test_many_labels_are_thinned_and_come_back_on_zooming():
@@ -107,6 +108,24 @@ def test_many_labels_are_thinned_and_come_back_on_zooming():
     assert not any(a.overlaps(b) for a, b in pairwise(boxes))
     ax.set_xlim(0.5, 30.5)
     assert [text.get_text() for text in shown(ax)] == [str(20_000 - i) for i in range(30)]
+
+
+@pytest.mark.parametrize("horiz", [False, True])
+def test_thinned_labels_clear_the_leaves_that_hang_beside_them(horiz):
+    big = rd.hclust_points(np.random.default_rng(0).normal(size=(2000, 3)))
+    ax = rd.plot(big, horiz=horiz)
+    along = slice(None, None, -1 if horiz else 1)
+    tips = np.array(line_ends(ax)[INK])[:, along]
+    starts = np.array([text.get_position() for text in shown(ax)])[:, along]
+    reach = (starts[1, 0] - starts[0, 0]) / 2
+    assert reach > 2
+    for place, height in starts:
+        assert height <= tips[np.abs(tips[:, 0] - place) < reach, 1].min()
+
+
+def test_a_missing_label_is_blank_as_in_r(tree):
+    texts = shown(rd.plot(tree.with_labels(["NA", None, "nan", "d", np.nan])))
+    assert sorted(text.get_text() for text in texts) == ["", "", "NA", "d", "nan"]
 
 
 def test_labels_and_titles_are_text(tree):
@@ -159,6 +178,16 @@ def test_a_tanglegram_marks_what_differs(tree):
     places = {text.get_text(): text.get_position()[1] for text in shown(right)}
     assert [y for _, y in line_ends(middle)[PALETTE[0]]] == [places[name] for name in "abc"]
     assert RED not in line_ends(rd.tanglegram(tree, rd.rev(tree)).axes[0])
+
+
+def test_the_numbered_leaves_of_newick_are_not_taken_for_rows(tree):
+    bare = tree.with_labels(None)
+    back = rd.from_newick(rd.to_newick(bare))
+    left, middle, _ = rd.tanglegram(bare, back).axes
+    assert RED not in line_ends(left)
+    assert [y for _, y in line_ends(middle)[PALETTE[0]]] == [2, 3, 1, 4, 5]
+    with pytest.raises(rd.InputError, match="another order"):
+        rd.heatmap(np.eye(5), back)
 
 
 def test_heatmap_cells_follow_their_labels():
