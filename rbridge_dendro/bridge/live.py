@@ -45,7 +45,7 @@ def _robjects() -> Any:
     except Exception as error:  # With no R, or the wrong one, rpy2 raises errors of many kinds.
         raise MissingDependencyError(
             "talking to a running R needs R and rpy2: install R, then "
-            "pip install 'rbridge_dendro[rpy2]' (with R 4.2, also 'rpy2-rinterface<3.6.6'). "
+            "pip install rpy2 (with R 4.2, also 'rpy2-rinterface<3.6.6'). "
             f"read_rds and write_rds need neither. ({type(error).__name__}: {error})"
         ) from error
     return robjects

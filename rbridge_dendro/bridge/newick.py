@@ -25,12 +25,12 @@ _LEVEL = 2.0**-26
 def to_newick(tree: Any, digits: int = 10) -> str:
     """The text that ape's `write.tree` gives, but with labels quoted where ape would alter them.
 
-    Lengths have `digits` significant digits; 17 loses nothing.
+    Lengths have `digits` significant digits; with 17 they are exact.
     """
     walk, digits = as_dendrogram(tree).walk, as_whole_number(digits, "digits")
     if not 1 <= digits <= 22:
         raise InputError(f"digits must be from 1 to 22, not {digits}")
-    rising = -walk.heights if walk.similarity else walk.heights
+    rising = walk.rising_heights
     lengths = ((rising[walk.parents] - rising) / 2).tolist()
     names = np.full(len(lengths), "", object)
     if "label" in walk.columns:
@@ -79,9 +79,11 @@ def from_newick(text: str) -> Dendrogram:
     except InputError as error:
         raise InputError(f"text is not a Newick tree: {error}") from None
     labels = np.empty(len(parents), object)
-    labels[rows] = names
-    leaf_labels = labels[is_leaf]
-    labels[is_leaf | (labels == "")] = None
+    labels[rows] = np.fromiter(names, object, len(names))
+    leaf_labels, columns = labels[is_leaf], {}
+    if any(labels[~is_leaf].tolist()):
+        labels[is_leaf | (labels == "")] = None
+        columns["label"] = labels
     walk = Walk(
         parents=parents,
         heights=heights,
@@ -89,7 +91,7 @@ def from_newick(text: str) -> Dendrogram:
         steps=steps_by_height(parents, heights),
         values=np.arange(len(leaf_labels)),
         labels=pd.Index(leaf_labels) if any(leaf_labels) else None,
-        columns={"label": labels} if any(labels[~is_leaf]) else {},
+        columns=columns,
     )
     return Dendrogram.from_walk(walk)
 
@@ -106,8 +108,12 @@ def _heights(parents: Ints, is_leaf: Bools, rows: Ints, texts: list[str]) -> Flo
         raise InputError(f"a length is not a number ({str(error)[-60:]})") from None
     if not (np.abs(lengths) < 1e300 / len(lengths)).all():
         raise InputError("a length is missing, infinite or too large")
+    # Leaves that are level give a node's height through any child. The surest way is a branch of
+    # no length, which keeps a tie; then one to a leaf, which needs no sum; then the shortest.
+    doubts = np.abs(lengths) if measured else np.zeros(len(parents))
+    doubts[is_leaf & (doubts > 0)] = np.finfo(float).tiny
     reach, depths = np.where(is_leaf, 0, -np.inf), np.zeros(len(parents))
-    _measure(read_only(parents), lengths, reach, depths)
+    _measure(read_only(parents), lengths, doubts, np.full(len(parents), np.inf), reach, depths)
     level = not measured or np.ptp(depths[is_leaf]) <= _LEVEL * abs(reach[0])
     # Summing upwards keeps the digits of low nodes, and puts level leaves at exactly 0.
     heights: Floats = 2 * (reach if level else depths[is_leaf].max() - depths)
@@ -115,8 +121,15 @@ def _heights(parents: Ints, is_leaf: Bools, rows: Ints, texts: list[str]) -> Flo
 
 
 @kernel
-def _measure(parents: Ints, lengths: Floats, reach: Floats, depths: Floats) -> None:
-    for row in range(len(parents) - 1, 0, -1):
-        reach[parents[row]] = max(reach[parents[row]], reach[row] + lengths[row])
+def _measure(
+    parents: Ints, lengths: Floats, doubts: Floats, least: Floats, reach: Floats, depths: Floats
+) -> None:
     for row in range(1, len(parents)):
+        least[parents[row]] = min(least[parents[row]], doubts[row])
         depths[row] = depths[parents[row]] + lengths[row]
+    for row in range(len(parents) - 1, 0, -1):
+        parent = parents[row]
+        if doubts[row] == least[parent]:
+            reach[parent] = max(reach[parent], reach[row] + lengths[row])
+        elif lengths[row] >= 0:  # Rounded lengths must not make an inversion.
+            reach[parent] = max(reach[parent], reach[row])

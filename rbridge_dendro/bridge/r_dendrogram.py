@@ -143,9 +143,8 @@ def dendrogram_to_r(dend: Dendrogram) -> RValue:
         "class": np.full(count, None),
     }
     own["class"][0] = "dendrogram"
-    labels = _at_leaves(is_leaf, _objects(walk.r_labels))
     for name, forms in walk.r_forms.items():
-        fields = labels if name == "label" else own[name]
+        fields = _at_leaves(is_leaf, _objects(walk.r_labels)) if name == "label" else own[name]
         for row, form in enumerate(forms.tolist()):
             if form is not None and _still_fits(name, form, fields[row], walk):
                 own[name][row] = None if form is Form.ABSENT else form

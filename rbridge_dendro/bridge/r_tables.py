@@ -15,6 +15,8 @@ from rbridge_dendro.errors import InputError, InputTypeError
 _VECTOR_CLASSES = {"AsIs", "table", "factor", "ordered", "Date", "POSIXct", "POSIXt"}
 _SECONDS_PER_DAY = 86_400
 _LATEST_SECOND = 9e12  # About the most that microseconds can count.
+# pandas has no unit of days, so its coarsest one tells dates from times.
+_DATES = np.dtype("datetime64[s]")
 # The mark, in `DataFrame.attrs`, of a frame that was a matrix in R.
 _R_CLASS = "r_class"
 
@@ -62,7 +64,8 @@ def _column(value: RValue) -> Any:
         unit = _SECONDS_PER_DAY if "Date" in classes else 1
         counts = f.numbers(value, "a date")
         counts = np.where(np.abs(counts) < _LATEST_SECOND / unit, counts, np.nan)
-        return np.rint(counts * (unit * 1e6)).astype("datetime64[us]")
+        times = np.rint(counts * (unit * 1e6)).astype("datetime64[us]")
+        return times.astype(_DATES) if "Date" in classes else times
     if value.kind == r.STRING:
         return np.array(value.items, object)
     array = value.array
@@ -115,10 +118,7 @@ def vector_to_r(values: Any) -> RValue:
         }
         return RValue(r.INTEGER, np.where(codes < 0, r.NA_INTEGER, codes + 1), attributes)
     if dtype.kind == "M":
-        times = pd.DatetimeIndex(values)
-        seconds = (times - pd.Timestamp(0, tz=times.tz).as_unit("s")).total_seconds()
-        attributes = {"class": f.strings(["POSIXct", "POSIXt"]), "tzone": "UTC"}
-        return RValue(r.DOUBLE, f.doubles(seconds).data, attributes)
+        return _times_to_r(pd.DatetimeIndex(values))
     if dtype.kind == "c":
         return RValue(r.COMPLEX, np.asarray(values, np.complex128))
     if isinstance(dtype, np.dtype) and dtype.kind == "f":
@@ -143,6 +143,14 @@ def vector_to_r(values: Any) -> RValue:
         whole = np.where(missing, r.NA_INTEGER, numbers).astype(np.int32)
         return RValue(r.INTEGER if content == "integer" else r.LOGICAL, whole)
     return f.doubles(numbers)
+
+
+def _times_to_r(times: pd.DatetimeIndex) -> RValue:
+    seconds = np.asarray((times - pd.Timestamp(0, tz=times.tz).as_unit("s")).total_seconds())
+    if times.dtype == _DATES and not (seconds % _SECONDS_PER_DAY > 0).any():
+        return RValue(r.DOUBLE, f.doubles(seconds / _SECONDS_PER_DAY).data, {"class": "Date"})
+    attributes = {"class": f.strings(["POSIXct", "POSIXt"]), "tzone": "UTC"}
+    return RValue(r.DOUBLE, f.doubles(seconds).data, attributes)
 
 
 def array_to_r(array: Any) -> RValue:

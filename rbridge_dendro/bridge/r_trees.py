@@ -91,6 +91,8 @@ def banner_from_r(value: RValue) -> Banner:
         raise InputError("order is not the order in which merge lists the objects")
     in_order = f.labels_from_r(fields.get("order.lab"), "order.lab", tree.n_leaves)
     described = boxed(fields.get("diss")).attributes
+    # Without `diss`, which R keeps only below 100 objects, the call alone names the metric.
+    described = described or {"Metric": _named_arguments(fields.get("call")).get("metric")}
     metric = f.text(described.get("method")) or f.text(described.get("Metric"))
     kind, coefficient = (Agnes, "ac") if "agnes" in value.texts("class") else (Diana, "dc")
     return kind.from_pairs(
@@ -127,7 +129,11 @@ def banner_to_r(tree: Agnes | Diana) -> RValue:
         return _updated(boxed(source), changes)
     if tree.labels is None:
         del now["order.lab"]
-    return f.named_list(f.encoded(now), "agnes" if isinstance(tree, Agnes) else "diana", "twins")
+    name = "agnes" if isinstance(tree, Agnes) else "diana"
+    if tree.dist_method is not None:
+        metric = RValue(r.PAIRLIST, [RValue(r.SYMBOL, "metric"), tree.dist_method, None])
+        now["call"] = RValue(r.CALL, [None, RValue(r.SYMBOL, name), metric])
+    return f.named_list(f.encoded(now), name, "twins")
 
 
 def _relabelled(fields: dict[str, Any], labels: RValue | None) -> dict[str, Any]:

@@ -2,15 +2,16 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager, suppress
+from itertools import chain, count
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from rbridge_dendro.bridge import r_fields as f
 from rbridge_dendro.bridge import r_tables, r_trees
 from rbridge_dendro.bridge.r_dendrogram import dendrogram_from_r, dendrogram_to_r
 from rbridge_dendro.bridge.r_dist import dist_from_r, dist_to_r
+from rbridge_dendro.bridge.r_lists import list_from_r, list_to_r
 from rbridge_dendro.core import r_value as r
 from rbridge_dendro.core.as_tree import tree_from_scipy
 from rbridge_dendro.core.banner import Agnes, Diana
@@ -32,6 +33,8 @@ READERS: dict[str, Callable[[RValue], Any]] = {
     "dist": dist_from_r,
     "dissimilarity": dist_from_r,
 }
+_PLAIN_LISTS = {"list", "dendlist", "AsIs"}
+_SEARCHED_LEVELS = 3
 
 
 @contextmanager
@@ -73,19 +76,27 @@ def _from_neutral(value: Any, path: list[Any]) -> Steps:
         return r_tables.vector_from_r(value)
     if r_tables.is_frame(value):
         return r_tables.frame_from_r(value)
-    if value.kind != r.LIST or not {"list", "dendlist", "AsIs"}.issuperset(classes):
+    if value.kind != r.LIST or "data.frame" in classes:
         return value
-    index = f.labels_from_r(value.attributes.get("names"), "names", len(value.data))
-    names, items = value.texts("names"), []
-    for key, item in zip(names or range(len(value.data)), value.data, strict=True):
+    if not _PLAIN_LISTS.issuperset(classes) and not _holds_tree(value):
+        return value
+    items = []
+    for key, item in zip(chain(value.texts("names"), count()), value.data, strict=False):
         path.append(key)
         items.append((yield _from_neutral(item, path)))
         path.pop()
-    if index is None:
-        return items
-    if all(names) and len(set(names)) == len(items):
-        return dict(zip(names, items, strict=True))
-    return pd.Series(np.fromiter(items, object, len(items)), index, dtype=object)
+    return list_from_r(value, items)
+
+
+def _holds_tree(result: RValue) -> bool:
+    """Results such as pheatmap's and pvclust's keep their trees or distances in a field."""
+    level = [result]
+    for _ in range(_SEARCHED_LEVELS):
+        lists = (value.data for value in level if value.kind == r.LIST)
+        level = [part for part in chain.from_iterable(lists) if isinstance(part, RValue)]
+        if any(not READERS.keys().isdisjoint(part.texts("class")) for part in level):
+            return True
+    return False
 
 
 def _to_neutral(obj: Any, path: list[Any], enclosing: set[int]) -> Steps:
@@ -107,7 +118,7 @@ def _to_neutral(obj: Any, path: list[Any], enclosing: set[int]) -> Steps:
         parts.append((yield _to_neutral(item, path, enclosing)))
         path.pop()
     enclosing.remove(id(obj))
-    return RValue(r.LIST, parts, {} if names is None else {"names": f.strings(names)})
+    return list_to_r(obj, names, parts)
 
 
 def _is_scalar(obj: Any) -> bool:

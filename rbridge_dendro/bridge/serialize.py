@@ -69,6 +69,7 @@ class _Writer:
     def __init__(self, write: Callable[[Any], Any]) -> None:
         self.write, self.out = write, bytearray()
         self.references: dict[str | int, bytes] = {}  # Symbols by name, the others by identity.
+        self.tags: dict[str, bytes] = {}  # What starts an attribute whose name was written before.
 
     def flush(self) -> None:
         self.write(bytes(self.out))
@@ -116,14 +117,17 @@ class _Writer:
             yield from self.attributes(attributes)
 
     def attributes(self, attributes: dict[str, Any]) -> Steps:
-        out, references = self.out, self.references
+        out, tags = self.out, self.tags
         for name, value in attributes.items():
-            out += _TAGGED_CELL
-            if name in references:
-                out += references[name]
+            if name in tags:
+                out += tags[name]
             else:
+                out += _TAGGED_CELL
                 self.symbol(name)
-            if type(value) is RValue:
+                tags[name] = _TAGGED_CELL + self.references[name]
+            if type(value) is float:  # A dendrogram's commonest.
+                out += _REAL(r.DOUBLE, 1, value)
+            elif type(value) is RValue:
                 yield self.item(value)
             else:
                 out += _scalar(value)

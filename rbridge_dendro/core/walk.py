@@ -68,6 +68,11 @@ class Walk:
         return self.leaves_before[self.ends] - self.leaves_before[:-1]
 
     @property
+    def rising_heights(self) -> Floats:
+        """The heights, negated for similarities, so that later fusions lie higher."""
+        return -self.heights if self.similarity else self.heights
+
+    @property
     def r_labels(self) -> list[Any]:
         """The labels as R has them: unlabelled leaves are numbered from 1."""
         labels: list[Any] = (self.values + 1 if self.labels is None else self.labels).tolist()

@@ -78,7 +78,7 @@ def as_hclust(tree: Any) -> Hclust:
 def _sorted_as_in_r(dend: Dendrogram) -> Dendrogram:
     """By height, ties from right to left. With an inversion, which R refuses, the order stays."""
     walk = dend.walk
-    rising = -walk.heights if dend.similarity else walk.heights
+    rising = walk.rising_heights
     if ((rising > rising[walk.parents]) & ~walk.is_leaf)[1:].any():
         return dend
     return Dendrogram.from_walk(replace(walk, steps=rising, columns={}, r_forms={}))

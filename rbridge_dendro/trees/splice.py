@@ -79,11 +79,15 @@ def _upper(walk: Walk, rows: Ints, stumps: Bools) -> Walk:
     parents = np.append(-1, np.searchsorted(rows, walk.parents[rows[1:]]))
     upper = walk.take(rows, parents=parents, values=values, labels=labels)
     changed = stumps | ~was_leaf
-    columns = _set(upper.columns, "x.member", changed, walk.members[rows[changed]])
+    members = walk.members[rows].astype(object)
+    if "members" in upper.r_forms:  # dendextend leaves doubles there, and R copies them.
+        doubles = [type(form) is float for form in upper.r_forms["members"]]
+        members[doubles] *= 1.0
+    columns = _set(upper.columns, "x.member", changed, members[changed])
     forms = _set(upper.r_forms, LEAF_VALUE, stumps, np.arange(1.0, count + 1))
     forms = _set(forms, "class", ~stumps & (parents >= 0), "dendrogram")
     for name in ("label", "names", "leaf", "class", "members"):
-        columns, forms = _set(columns, name, stumps, None), _set(forms, name, stumps, None)
+        columns, forms = _cleared(columns, name, stumps), _cleared(forms, name, stumps)
     return replace(upper, columns=columns, r_forms=forms)
 
 
@@ -91,6 +95,10 @@ def _set(columns: Columns, name: str, where: Bools, values: Any) -> Columns:
     column = columns[name].copy() if name in columns else np.full(len(where), None)
     column[where] = values
     return {**columns, name: column}
+
+
+def _cleared(columns: Columns, name: str, where: Bools) -> Columns:
+    return _set(columns, name, where, None) if name in columns else columns
 
 
 def _with_explicit_labels(walk: Walk) -> Walk:

@@ -187,3 +187,14 @@ def test_a_chain_of_100_000_leaves_goes_through_everything(tmp_path):
     assert np.array_equal(rd.from_newick(rd.to_newick(dend)).node_heights, tree.height)
     rd.write_rds(dend, tmp_path / "chain.rds")
     assert rd.read_rds(tmp_path / "chain.rds") == dend
+
+
+def test_merge_stops_at_the_largest_integer_of_r(dend):
+    def ending_at(row):
+        return replace(dend, leaf_values=np.array([0, 1, 2, row]))
+
+    largest = 2**31 - 1
+    assert rd.order_dendrogram(rd.merge(ending_at(largest - 5), dend)).max() + 1 == largest
+    with pytest.raises(rd.InputError, match='adjust="none"'):
+        rd.merge(ending_at(largest - 4), dend)
+    assert rd.merge(ending_at(largest - 4), dend, adjust="none").members == 8

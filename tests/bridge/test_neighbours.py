@@ -125,4 +125,4 @@ def test_without_rpy2_one_message_says_what_to_install():
                 print(error)
     """
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True)
-    assert done.stdout.count("pip install 'rbridge_dendro[rpy2]'") == 3
+    assert done.stdout.count("pip install rpy2 ") == 3

@@ -82,3 +82,17 @@ def test_mutations_are_read_or_refused():
         assert rd.from_newick(rd.to_newick(dend)).members == dend.members
         read += 1
     assert 100 < read < 1400
+
+
+def test_heights_do_not_drift_along_a_chain():
+    points = np.random.default_rng(0).normal(size=(500, 3))
+    dend = rd.as_dendrogram(rd.hclust_points(points, "single"))
+    back = rd.from_newick(rd.to_newick(dend, digits=17))
+    np.testing.assert_array_equal(back.walk.heights, dend.walk.heights)
+
+
+def test_rounded_lengths_keep_ties_and_make_no_inversion():
+    tied = rd.from_newick("(((a:1,b:1):2.000000001,c:3):0,d:3.000000002);")
+    assert tied.node_heights.tolist() == [2, 6, 6]
+    close = rd.from_newick("((a:3.000000002,b:3.000000002):1e-12,c:3);")
+    assert close.node_heights.tolist() == [6.000000004, 6.000000004]

@@ -325,3 +325,36 @@ def test_a_list_that_contains_itself(path):
     loop.append(loop)
     with pytest.raises(rd.InputError, match="contains itself"):
         rd.write_rds(loop, path)
+
+
+@pytest.mark.parametrize("cluster", [rd.agnes, rd.diana])
+def test_agnes_and_diana_keep_their_metric(cluster, path):
+    tree = cluster(rd.dist(rd.datasets.usarrests(), "manhattan"))
+    rd.write_rds(tree, path)
+    assert rd.read_rds(path).dist_method == "manhattan"
+
+
+def test_a_result_that_holds_a_tree_is_a_dict_that_keeps_its_class():
+    tree = rd.hclust(rd.datasets.eurodist())
+    result = counterpart(f.named_list({"hclust": to_neutral(tree), "nboot": 9}, "pvclust"))
+    assert result == {"hclust": tree, "nboot": 9}
+    result = pickle.loads(pickle.dumps(result))
+    del result["nboot"]
+    back = to_neutral(result)
+    assert (back.texts("class"), back.texts("names")) == (["pvclust"], ["hclust"])
+
+
+@pytest.mark.parametrize(
+    ("time", "unit", "r_class", "number"),
+    [
+        ("1969-12-30", "D", "Date", -2),
+        ("1970-01-02", "s", "Date", 1),
+        ("1970-01-02", "us", "POSIXct", 86_400),
+        ("1970-01-01T00:01", "s", "POSIXct", 60),
+    ],
+)
+def test_whole_days_in_a_coarse_unit_are_dates(time, unit, r_class, number):
+    times = np.array([time, "NaT"], f"datetime64[{unit}]")
+    vector = to_neutral(times)
+    assert (vector.class_name, vector.array[0]) == (r_class, number)
+    np.testing.assert_array_equal(counterpart(vector), times)

@@ -84,6 +84,36 @@ def test_functions_models_and_environments_in_a_list_survive(tmp_path):
     )
 
 
+def test_trees_within_the_results_of_packages_are_read_and_go_back(tmp_path):
+    run_r(
+        """
+        tree <- hclust(eurodist); dend <- as.dendrogram(tree)
+        drawn <- structure(list(name = "layout"), class = c("gtable", "grob"))
+        map <- structure(list(tree_row = tree, tree_col = NA, gtable = drawn), class = "pheatmap")
+        deep <- structure(list(call = list(t = list(tree = tree))), class = "HCPC")
+        pair <- dendextend::dendlist(dend, rev(dend))
+        days <- data.frame(day = as.Date(c("1960-02-29", NA)),
+                           time = as.POSIXct(c("2020-01-01", NA), tz = "UTC"))
+        twins <- cluster::agnes(USArrests, metric = "manhattan", keep.diss = FALSE)
+        pruned <- dendextend::prune(dend, "Rome")
+        save(map, deep, pair, days, twins, pruned, file = "a.RData")
+        """,
+        tmp_path,
+    )
+    objects = rd.read_rdata(tmp_path / "a.RData")
+    tree = rd.hclust(rd.datasets.eurodist())
+    assert objects["map"]["tree_row"] == objects["deep"]["call"]["t"]["tree"] == tree
+    assert objects["twins"].dist_method == "manhattan"
+    rd.write_rdata({**objects, "parts": rd.cut(objects["pruned"], 1500)}, tmp_path / "b.RData")
+    run_r(
+        """
+        theirs <- mget(load("a.RData")); theirs$parts <- cut(pruned, 1500)
+        same(mget(load("b.RData")), theirs)
+        """,
+        tmp_path,
+    )
+
+
 def test_trees_built_in_python_equal_rs_and_work_there(tmp_path):
     d = rd.dist(rd.scale(rd.datasets.usarrests()))
     tree = rd.hclust(d, "ward.D2")
@@ -111,7 +141,8 @@ def test_trees_built_in_python_equal_rs_and_work_there(tmp_path):
                        hclust(structure(c(1, 3, 2), Size = 3L, class = "dist")))
         same(ours[1:7], lapply(theirs, uncalled))
         twins <- list(cluster::agnes(d, method = "ward"), cluster::diana(d))
-        stopifnot(all.equal(unname(ours[8:9]), lapply(twins, uncalled), tolerance = 1e-14))
+        stopifnot(all.equal(lapply(unname(ours[8:9]), uncalled), lapply(twins, uncalled),
+                            tolerance = 1e-14))
         for (x in ours[c("tree", "back", "agnes", "diana", "multi", "red")]) { print(x); plot(x) }
         plot(ours$tree)
         same(list(rect.hclust(ours$tree, 3), cutree(ours$tree, h = 5), as.dendrogram(ours$tree),
