@@ -29,7 +29,7 @@ class Block(NamedTuple):
 
 def read_cells(data: bytes, sep: str, width: int) -> Block:
     """All rows, blank ones too. A row longer than `width`, or an open quote, is a `ParserError`."""
-    n_rows = data.count(b"\n") + 1
+    n_rows = int(np.count_nonzero(np.frombuffer(data, np.uint8) == ord("\n"))) + 1
     require_memory(30 * n_rows * width, f"reading {n_rows:,} rows of {width:,} cells")
     size = min(max(_BLOCK_BYTES, _BLOCK_BYTES_PER_COLUMN * width), _MOST_BLOCK_BYTES)
     spans = list(_spans(data, size))
@@ -54,10 +54,10 @@ def read_column(data: bytes, sep: str, width: int, column: int) -> Any:
 
 def _spans(data: bytes, size: int) -> Iterator[slice]:
     """Runs of whole lines that end outside quotes."""
-    start = 0
+    start, quoted = 0, b'"' in data
     while start < len(data):
         stop = data.find(b"\n", start + size) + 1 or len(data)
-        quotes = data.count(b'"', start, stop)
+        quotes = data.count(b'"', start, stop) if quoted else 0
         while quotes % 2 and stop < len(data):
             line_start, stop = stop, data.find(b"\n", stop) + 1 or len(data)
             quotes += data.count(b'"', line_start, stop)

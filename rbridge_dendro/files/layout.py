@@ -1,26 +1,31 @@
-"""Finding the title, the header and the labels of a table of observations."""
+"""Finding the title and the header of a table of observations."""
 
 import re
-from collections.abc import Container
+from typing import Any
 
 import numpy as np
 
-from rbridge_dendro.core.arrays import Bools, Ints
+from rbridge_dendro.core.arrays import Bools, Floats, Ints
 from rbridge_dendro.errors import InputError
 from rbridge_dendro.files.dialect import SPACES
 from rbridge_dendro.files.grid import Grid, is_number
 from rbridge_dendro.files.numbers import CODE, EMPTY, POINT, TEXT, WHOLE
 from rbridge_dendro.files.source import counted, option
 
-_SAMPLE_ROWS = 1000
+SAMPLE_ROWS = 1000
 _YEARS = range(1800, 2101)
-_ID_NAME = re.compile(r"(?i:(.*[ _.])?id|index|row ?names?|labels?|Unnamed: 0)|.*[a-z]I[Dd]")
-DRESSED_NUMBER = re.compile(r"[-+\u2212(]?[$€£]?\s?-?\d[\d.,'\s]*[%$€£]?\)?")
+_FEWEST_IN_A_SERIES = 6
+ID_NAME = re.compile(r"(?i:(.*[ _.])?id|index|row ?names?|labels?|Unnamed: 0)|.*[a-z]I[Dd]")
+# What people call the things in the rows.
+UNIT_NAME = re.compile(
+    r"(?i)name|sample|subject|patient|participant|case|gene|site|station|species|item|code|"
+    r"country|state|region|city"
+)
 
 
 def count_title_rows(grid: Grid) -> int:
     """How many of the filled rows come before the table: words that have not its shape."""
-    rows = grid.filled_rows[:_SAMPLE_ROWS]
+    rows = grid.filled_rows[:SAMPLE_ROWS]
     extents = grid.extents(rows)
     width = int(np.quantile(extents[len(rows) // 3 :], 0.5, method="higher"))
 
@@ -44,12 +49,12 @@ def count_title_rows(grid: Grid) -> int:
         like_data = words == 1 and len(kinds) > 1 and not comment
         if like_data or (fits and not (comment and grid.sep == SPACES)):
             return position
-    return len(rows) - 1 if len(rows) < _SAMPLE_ROWS else 0
+    return len(rows) - 1 if len(rows) < SAMPLE_ROWS else 0
 
 
 def text_columns(grid: Grid, rows: Ints) -> Bools:
     """Which columns hold at least as many words as numbers."""
-    kinds = grid.kinds[rows[:: max(1, len(rows) // _SAMPLE_ROWS)]]
+    kinds = grid.kinds[rows[:: max(1, len(rows) // SAMPLE_ROWS)]]
     words, codes = (kinds == TEXT).sum(axis=0), (kinds == CODE).sum(axis=0)
     return np.asarray((words > 0) & (words + 2 * codes >= is_number(kinds).sum(axis=0)))
 
@@ -71,12 +76,12 @@ def is_header(grid: Grid, row: int, body: Ints) -> bool:
     corner = grid.kinds[row, 0] == EMPTY and grid.kinds[body, 0].all()
     if (corner and (textual[0] or rising)) or (whole and words > numerals):
         return True
-    if textual[0] and not words and is_one_short(grid, row, body):
+    if textual[0] and TEXT not in grid.kinds[row] and is_one_short(grid, row, body):
         return True
     if words:
         cell = grid.describe(row, int(np.argmax((grid.kinds[row] == TEXT) & ~textual)))
         doubt = f"{cell} among numbers; correct it, or if that line is the header"
-    elif rising and _could_be_names(grid, values, body, ~textual):
+    elif _could_be_names(grid, row, body[:SAMPLE_ROWS], ~textual):
         doubt = f"line {grid.record(row).line} could be data or a header of numbers; to say which"
     else:
         return False
@@ -90,15 +95,37 @@ def _only_it_is_quoted(grid: Grid, row: int, next_row: int) -> bool:
     return all_quoted and bool(next_quotes < 2 * grid.extents(next_row))
 
 
-def _could_be_names(grid: Grid, values: np.ndarray, body: Ints, columns: Bools) -> bool:
-    """Years above other numbers, or the columns counted off, as pandas and MATLAB write them."""
-    sample = body[:_SAMPLE_ROWS]
-    if values[0] in _YEARS and values[-1] in _YEARS:
-        below = grid.values[sample][:, columns]
+def _could_be_names(grid: Grid, row: int, body: Ints, columns: Bools) -> bool:
+    """Whether the numbers in `row` stand out from those below, as years or wavelengths would."""
+    first, kinds = grid.row_text(row)[grid.left], grid.kinds[body]
+    if ID_NAME.fullmatch(first) or UNIT_NAME.fullmatch(first):
+        return True
+    if not first and (kinds[:, grid.left] == WHOLE).all():  # The corner above pandas' index.
+        return len(np.unique(grid.values[body, grid.left])) == len(body)
+    columns = columns & is_number(grid.kinds[row])
+    values, below = grid.values[row, columns], grid.values[body][:, columns]
+    if len(np.unique(values)) < len(values):
+        return False
+    if len(values) >= _FEWEST_IN_A_SERIES and _is_series(values):
+        return bool(_is_series(below).mean() < 0.5 or np.abs(values).min() > np.abs(below).max())
+    if (grid.kinds[row] >= POINT).any():
+        return False
+    if np.isin(values, _YEARS).all():
         return bool(((below >= _YEARS.start) & (below < _YEARS.stop)).mean() < 0.5)
-    counted = grid.sep != SPACES and values[0] in (0, 1) and (np.diff(values) == 1).all()
-    fractions = (grid.kinds[sample][:, columns] >= POINT).mean() > 0.5
-    return bool(counted and (fractions or (values[0] == 0 and len(values) > 2)))
+    if grid.sep == SPACES and is_number(grid.kinds[row, grid.left]):  # A plain list of points.
+        return False
+    fractions = (kinds[:, columns] >= POINT).mean()
+    # pandas and MATLAB count the columns off.
+    counted = values[0] in (0, 1) and (values == values[0] + np.arange(len(values))).all()
+    if counted and (fractions > 0.5 or (values[0] == 0 and len(values) > 1)):
+        return True
+    return bool(len(values) > 2 and fractions > 0.85)
+
+
+def _is_series(values: Floats) -> Any:
+    """Whether each row only rises or only falls."""
+    earlier, later = values[..., :-1], values[..., 1:]
+    return (later > earlier).all(axis=-1) | (later < earlier).all(axis=-1)
 
 
 def is_one_short(grid: Grid, header: int, body: Ints) -> bool:
@@ -107,7 +134,7 @@ def is_one_short(grid: Grid, header: int, body: Ints) -> bool:
         return False
     length = len(grid.record(header).fields)
     longer = np.mean([len(grid.record(row).fields) > length for row in body[:3]]) > 0.5
-    return bool(longer and grid.extents(body[:_SAMPLE_ROWS]).max() > length)
+    return bool(longer and grid.extents(body[:SAMPLE_ROWS]).max() > length)
 
 
 def require_even_rows(grid: Grid, rows: Ints, width: int) -> None:
@@ -121,28 +148,6 @@ def require_even_rows(grid: Grid, rows: Ints, width: int) -> None:
         count = counted(len(fields), "field")
         fix = "write NA for a missing value, and put quotes around a cell that holds the separator"
         raise InputError(f"line {line} has {count}, but the table has {width}; {fix}")
-
-
-def find_labels(
-    grid: Grid, body: Ints, names: dict[int, str], header: bool, free: Container[int]
-) -> int | None:
-    """The column that holds the labels, among those that the user has left `free`."""
-    first = next(iter(names))
-    if header and names[first] == "" and first in free:
-        return first
-    textual = [c for c in np.flatnonzero(text_columns(grid, body)).tolist() if c in free]
-    kinds = grid.kinds[body, first]
-    if first in free and first not in textual and len(names) > 1:
-        coded = (kinds == CODE).any() and not (kinds >= POINT).any()
-        named = _ID_NAME.fullmatch(names[first]) and np.isin(kinds, (WHOLE, TEXT)).all()
-        if (coded or named) and len(set(grid.column_text(first, body))) == len(body):
-            return first
-    if first in textual or len(textual) == 1:
-        # Numbers such as 12% or 1 234 are a mistake to report, not labels.
-        cells = [grid.row_text(row)[textual[0]] for row in body[:10]]
-        if not all(DRESSED_NUMBER.fullmatch(cell) for cell in cells if cell not in ("", "NA")):
-            return int(textual[0])
-    return None
 
 
 def find_column(wanted: str | int, names: dict[int, str], argument: str) -> int:

@@ -29,6 +29,12 @@ class Matrix(NamedTuple):
 
 def dist_in(grid: Grid, matrix: Matrix, decimal: str | None) -> Dist:
     grid.require_numbers(matrix.rows, matrix.columns, None, decimal)
+    if matrix.form == "a square" and len(matrix.columns) < len(matrix.rows):
+        line = grid.record(matrix.rows[-1]).line
+        raise InputError(
+            f"with line {line} the distances have more rows than columns; "
+            "delete it if it is a note or a total"
+        )
     try:
         d = as_dist(matrix.square, matrix.labels)
     except InputError as error:
@@ -150,6 +156,8 @@ def _with_missing_name(rows: list[str] | None, names: list[str], lower: bool) ->
         return None
     known = set(rows)
     others = [name for name in names if name not in known]
+    if len(others) > 2 and len(others) == len(names):
+        raise InputError("the triangle has no diagonal, and its header does not name its rows")
     if not others:
         raise InputError("the triangle has no diagonal, and the label of one object is missing")
     return [others[-1], *rows] if lower else [*rows, others[-1]]

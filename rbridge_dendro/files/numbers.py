@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from rbridge_dendro.core.arrays import Floats
+from rbridge_dendro.distance.extended import divide
 from rbridge_dendro.runtime.jit import kernel
 
 Cells = NDArray[np.bytes_]
@@ -24,14 +25,15 @@ _WORDS = {
     **dict.fromkeys([b"NA", b"NaN", b"nan", b"#N/A"], np.nan),
     **dict.fromkeys([b"Inf", b"inf"], np.inf),
     **dict.fromkeys([b"-Inf", b"-inf"], -np.inf),
-    **dict.fromkeys([b"TRUE", b"True"], 1.0),
-    **dict.fromkeys([b"FALSE", b"False"], 0.0),
+    **dict.fromkeys([b"TRUE", b"True", b"true"], 1.0),
+    **dict.fromkeys([b"FALSE", b"False", b"false"], 0.0),
 }
 _TAB, _SPACE, _PLUS, _COMMA, _MINUS, _POINT, _ZERO, _NINE, _BIG_E, _SMALL_E = b"\t +,-.09Ee"
 _MOST_DIGITS = 19  # These fit in 64 bits, and so are gathered without rounding.
 _TOO_MANY = np.uint64(2**64 - 1)
 _LARGEST_POWER = 4000
-_HAS_EXTENDED = np.finfo(np.longdouble).nmant > np.finfo(np.float64).nmant
+_HAS_EXTENDED = np.finfo(np.longdouble).nmant == 63
+_EXACT_POWERS = np.array([float(10**power) for power in range(23)])
 
 
 def parse_cells(cells: Cells) -> tuple[Floats, Kinds]:
@@ -44,6 +46,7 @@ def parse_cells(cells: Cells) -> tuple[Floats, Kinds]:
         values = _rounded_twice(letters, digits, powers) * signs
     else:
         values = np.char.replace(np.where(kinds >= WHOLE, cells, b"nan"), b",", b".").astype(float)
+        _round_twice_in_pairs(values, digits, powers)
     texts = np.flatnonzero(kinds == TEXT)
     if len(texts):
         words = np.char.strip(cells[texts])
@@ -76,6 +79,16 @@ def _rounded_twice(letters: Kinds, digits: NDArray[np.uint64], powers: Any) -> F
         raised = np.flatnonzero(powers > 0)
         extended[raised] *= _powers_of_ten().take(powers[raised], mode="clip")
         return extended.astype(np.float64)
+
+
+def _round_twice_in_pairs(values: Floats, digits: NDArray[np.uint64], powers: Any) -> None:
+    """Without extended precision, correct the `values` whose digits and divisor are exact."""
+    exact = (digits != _TOO_MANY) & (powers < 0) & (-powers < len(_EXACT_POWERS))
+    last_bits = digits[exact] & np.uint64(2**11 - 1)
+    highs = (digits[exact] - last_bits).astype(np.float64)
+    sums = highs + last_bits
+    divide(sums, highs - sums + last_bits, _EXACT_POWERS[-powers[exact]])
+    values[exact] = np.copysign(sums, values[exact])
 
 
 def _gather_digits(letters: Kinds) -> Any:

@@ -56,7 +56,8 @@ def is_table(path: str | os.PathLike[str]) -> bool:
 def load(path: str | os.PathLike[str], name: str | None = None, **table_options: Any) -> Any:
     """A tree, a `Dist`, a Series of cluster numbers, or a DataFrame of observations.
 
-    `name` chooses among the objects of an .RData file. `table_options` are those of `read_table`.
+    `name` chooses among the objects of an .RData file, or of a named list in an .rds file.
+    `table_options` are those of `read_table`.
     """
     if is_table(path):
         from rbridge_dendro.files.content import read_content
@@ -64,7 +65,9 @@ def load(path: str | os.PathLike[str], name: str | None = None, **table_options:
         return read_content(path, **table_options)
     match format_of(path):
         case "rds":
-            return _usable(rd.read_rds(path), path)
+            content = rd.read_rds(path)
+            listed = isinstance(content, dict)
+            return _usable(_choose(content, name, path) if listed else content, path)
         case "rdata":
             return _usable(_choose(rd.read_rdata(path), name, path), path)
         case "npz":
@@ -93,7 +96,7 @@ def save(obj: Any, path: str | os.PathLike[str], name: str | None = None) -> Non
     elif not isinstance(obj, Tree if kind == "newick" else Tree | Dist):
         raise InputError(f"{os.fspath(path)} cannot hold {describe(obj)}; use .csv or .rds")
     elif kind == "newick":
-        write_text([rd.to_newick(obj), "\n"], path)
+        write_text([rd.to_newick(obj, digits=17), "\n"], path)
     elif kind == "npz":
         rd.write_npz(obj, path)
     else:

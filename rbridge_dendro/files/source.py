@@ -59,7 +59,7 @@ def as_utf8(data: bytes, encoding: str | None) -> bytes:
     if data.startswith(_OLD_EXCEL):
         raise InputError("this is an old or encrypted Excel file; save it as .xlsx or CSV")
     try:
-        if encoding or not data.isascii():
+        if encoding or not (data.isascii() or b"\0" in data):
             data = data.decode(encoding or "utf-8").encode()
     except LookupError:
         raise InputError(f"the encoding {encoding!r} is unknown") from None
@@ -106,7 +106,7 @@ def _filled_sheets(data: bytes, wanted: str | None) -> dict[str, list[Any]]:
             for sheet in book.worksheets:
                 if sheet.title == wanted or (wanted is None and sheet.sheet_state == "visible"):
                     sheet.reset_dimensions()  # Some programs record them wrongly.
-                    sheets[sheet.title] = list(sheet.values)
+                    sheets[sheet.title] = _sheet_values(data, sheet)
     except Exception as error:  # A damaged workbook can fail in the zip, XML or cell layer.
         raise InputError(f"this is not a readable .xlsx workbook: {error}") from error
     if wanted is not None and wanted not in sheets:
@@ -116,3 +116,20 @@ def _filled_sheets(data: bytes, wanted: str | None) -> dict[str, list[Any]]:
         for title, rows in sheets.items()
         if any(cell is not None for row in rows for cell in row)
     }
+
+
+def _sheet_values(data: bytes, sheet: Any) -> list[list[Any]]:
+    """A formula that was saved without a value stays as it was typed, and so is not missing."""
+    from openpyxl import load_workbook
+
+    rows, blanks = [], []
+    for row in sheet.rows:
+        rows.append([cell.value for cell in row])
+        blanks += [c for c in row if c.value is None and c.data_type == "n" and hasattr(c, "row")]
+    if blanks:
+        typed: Any = load_workbook(io.BytesIO(data), read_only=True)[sheet.title]
+        typed.reset_dimensions()
+        formulas = list(typed.values)
+        for cell in blanks:
+            rows[cell.row - 1][cell.column - 1] = formulas[cell.row - 1][cell.column - 1]
+    return rows

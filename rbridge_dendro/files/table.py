@@ -12,9 +12,16 @@ from rbridge_dendro.errors import InputError
 from rbridge_dendro.files import layout
 from rbridge_dendro.files.dialect import SPACES
 from rbridge_dendro.files.grid import Grid, block_of, open_grid
+from rbridge_dendro.files.labels import (
+    DRESSED_NUMBER,
+    find_labels,
+    refuse_identifiers,
+    require_row_names,
+)
 from rbridge_dendro.files.matrix import dist_in, find_matrix
 from rbridge_dendro.files.numbers import TEXT
 from rbridge_dendro.files.source import Source, counted, option
+from rbridge_dendro.files.totals import refuse_total_column, refuse_total_row
 
 Column = str | int
 
@@ -87,9 +94,15 @@ def table_in(
     label_column = None
     if labels is None:
         free = names.keys() - dropped - set(wanted)
-        label_column = layout.find_labels(grid, body, names, header, free)
+        label_column = find_labels(grid, body, names, header, free)
+        if header and label_column == 0 and layout.is_one_short(grid, rows[0], body):
+            require_row_names(grid, rows[0], body)
     elif labels is not False:
         label_column = layout.find_column(labels, names, "labels")
+    first = next(iter(names))
+    row_names = header and not names[first] and label_column not in (None, first) and not wanted
+    if row_names:
+        dropped.add(first)
     kept = [c for c in wanted or names if c != label_column and c not in dropped]
     if not kept:
         raise InputError(f"there is no column of numbers; is {option('sep')} needed?")
@@ -100,12 +113,17 @@ def table_in(
     grid.require_numbers(body, np.array(kept), titles if header else None, decimal)
     values = block_of(grid.values, body, kept)
     table = pd.DataFrame(values, columns=titles, copy=False)
+    if header and len(kept) > 1 and labels is not False and not wanted:
+        refuse_identifiers(grid, body, names, kept, label_column is not None)
     told = "no labels"
     if label_column is not None:
         table.index = pd.Index(grid.column_text(label_column, body))
-        _refuse_total(grid, body, table)
         told = f"labels from column {numbering[label_column]}"
         told += f" ({names[label_column]})" if names[label_column] else ""
+        told += " in place of the row names" if row_names else ""
+    refuse_total_row(grid, body, table)
+    if not wanted:
+        refuse_total_column(table)
     if missing := int(np.isnan(values).sum()):
         told += f", {counted(missing, 'missing value')}"
     told += "" if header else ", no header"
@@ -137,20 +155,12 @@ def _column_names(grid: Grid, header: int | None, body: Ints) -> dict[int, str]:
     return {column: names[column] for column in range(width) if names[column] or used[column]}
 
 
-def _refuse_total(grid: Grid, body: Ints, table: pd.DataFrame) -> None:
-    if len(table) > 2 and table.index[-1].lower() in ("total", "totals", "grand total", "sum"):
-        values = table.to_numpy()
-        if np.isclose(np.nansum(values[:-1], axis=0), values[-1], rtol=1e-3).any():
-            line = grid.record(body[-1]).line
-            raise InputError(f"line {line} is the total of the rows above it; delete or rename it")
-
-
 def _refuse_text_columns(grid: Grid, body: Ints, kept: list[int], titles: list[str]) -> None:
     textual = layout.text_columns(grid, body)[kept]
     if textual.any():
         position = int(textual.argmax())
         row = body[(grid.kinds[body, kept[position]] == TEXT).argmax()]
-        if layout.DRESSED_NUMBER.fullmatch(grid.row_text(row)[kept[position]]):
+        if DRESSED_NUMBER.fullmatch(grid.row_text(row)[kept[position]]):
             return  # Meant as numbers, for which `require_numbers` has better advice.
         raise InputError(
             f"{grid.describe(row, kept[position], titles[position])}, which is not a number; "

@@ -24,7 +24,7 @@ def test_a_tree_passes_through_every_format(tree, capsys):
     np.testing.assert_array_equal(np.load("t.npy"), rd.to_scipy(tree))
     assert "t.npy cannot hold the labels" in capsys.readouterr().err
     assert main(["convert", "t.csv", "t.nwk"]) == main(["convert", "t.nwk", "back.rds"]) == 0
-    assert Path("t.nwk").read_text().strip() == rd.to_newick(tree)
+    assert Path("t.nwk").read_text().strip() == rd.to_newick(tree, digits=17)
     assert rd.labels(rd.read_rds("back.rds")).equals(rd.labels(tree))
 
 
@@ -54,3 +54,13 @@ def test_a_failure_leaves_the_old_file(source, capsys):
     assert main(["convert", source, "old.nwk"]) == 2
     assert len(capsys.readouterr().err.splitlines()) == 1
     assert Path("old.nwk").read_text() == "old"
+
+
+def test_a_tree_is_taken_from_a_named_list_and_newick_keeps_its_digits(tmp_path, capsys):
+    tree = rd.hclust(rd.dist(rd.scale(rd.datasets.usarrests())))
+    source, target = tmp_path / "heatmap.rds", tmp_path / "t.nwk"
+    rd.write_rds({"tree_row": tree, "d": rd.datasets.eurodist()}, source)
+    assert main(["convert", str(source), str(target)]) == 2
+    assert "holds tree_row, d; choose one with --name" in capsys.readouterr().err
+    assert main(["convert", str(source), str(target), "--name", "tree_row"]) == 0
+    assert rd.compare(rd.from_newick(target.read_text()), tree, rtol=1e-13).ok

@@ -67,6 +67,8 @@ def test_pandas_default_names_are_not_distances(options):
     [
         (SQUARE.replace("c,2,4", "c,2,9"), "not symmetric: between 'b' and 'c'"),
         (SQUARE.replace("c,2,4", "c,2,far"), "line 3, column 3 holds 'far'"),
+        (",a,b,c,d\n" + SQUARE + "Source: an atlas\n", "with line 6"),
+        (",a,b,c,d\n" + SQUARE + "Max,3,5,6,6\n", "with line 6"),
         ("1 2\n" * 9, "9 rows and 2 columns"),
         ("b 1.5\nc 2 4\nd 3 5 6\n", "label of one object is missing"),
     ],
@@ -84,6 +86,11 @@ def test_a_slip_does_not_turn_distances_into_observations(slip):
 
 def test_a_square_of_observations_stays_a_table():
     assert isinstance(read_content(io.StringIO("x,y,z\n0,2,3\n4,5,6\n7,8,9\n")), pd.DataFrame)
+
+
+def test_missing_values_that_form_a_triangle_do_not_make_distances():
+    table = read_content(io.StringIO("n,x,y,z\na,1,NA,NA\nb,2,3,NA\nc,4,5,6\n"))
+    assert list(table.columns) == ["x", "y", "z"]
 
 
 def test_a_square_in_doubt_is_refused():

@@ -97,6 +97,29 @@ def test_workbooks(tmp_path):
             rd.read_table(path, sheet=sheet)
 
 
+def test_a_formula_saved_without_its_value_is_not_a_missing_number(tmp_path):
+    book = openpyxl.Workbook()
+    for row in (["a", "b"], [1, None], [3, "=A3*2"], [4, 5], [6, 7]):
+        book.active.append(row)
+    book.active["B2"].number_format = "0.0"
+    book.save(tmp_path / "t.xlsx")
+    with pytest.raises(rd.InputError, match=r"line 3, column 'b' holds '=A3\*2'"):
+        rd.read_table(tmp_path / "t.xlsx")
+
+
+@pytest.mark.parametrize("reader", [rd.read_table, rd.read_dist])
+def test_a_binary_file_is_not_taken_for_another_encoding(reader):
+    with pytest.raises(rd.InputError, match="not a text file"):
+        reader(io.BytesIO(b"\x93NUMPY\x01\x00"))
+
+
+def test_numbers_have_the_bits_of_r_without_extended_precision(monkeypatch):
+    monkeypatch.setattr("rbridge_dendro.files.numbers._HAS_EXTENDED", False)
+    table = read("x\n105.351661\n-105.351661\n1e300\nNA\n12\n")
+    expected = [105.35166100000001, -105.35166100000001, 1e300, np.nan, 12]
+    np.testing.assert_array_equal(table["x"], expected)
+
+
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
 def test_another_encoding_must_be_named(encoding):
     with pytest.raises(rd.InputError, match="--encoding"):
@@ -121,6 +144,14 @@ def test_another_encoding_must_be_named(encoding):
         ('"1","2"\n5,6\n7,8\n', None, [[5, 6], [7, 8]]),
         ("code,x\n007,1\n010,2\n", ["007", "010"], [[1], [2]]),
         ("id,x\n17,1\n4,2\n", ["17", "4"], [[1], [2]]),
+        ('"","n","x"\n"1","a",5\n"2","b",6\n', ["a", "b"], [[5], [6]]),
+        (",n,x\n7,a,5\n3,b,6\n", ["a", "b"], [[5], [6]]),
+        ('"plot","x"\n"101",5\n"102",6\n', ["101", "102"], [[5], [6]]),
+        ("x y\n1 2 3\n2 4 5\n", ["1", "2"], [[2, 3], [4, 5]]),
+        ("day;x\n01.02.2020;1\n02.02.2020;3\n", ["01.02.2020", "02.02.2020"], [[1], [3]]),
+        ("x,y\ntrue,2\nfalse,3\n", None, [[1, 2], [0, 3]]),
+        ("x,y\n1,0\n0,1\n1,1\n", None, [[1, 0], [0, 1], [1, 1]]),
+        ("n,x\na,1\nb,2\nTotal,9\n", ["a", "b", "Total"], [[1], [2], [9]]),
         ("x,y,name\n1,2,a\n3,4,b\n", ["a", "b"], [[1, 2], [3, 4]]),
         ("n,x\na;b;c,1\nd;e;f,2\n", ["a;b;c", "d;e;f"], [[1], [2]]),
         ("Sample 1\t2\nSample 2\t3\n", ["Sample 1", "Sample 2"], [[2], [3]]),
@@ -149,6 +180,21 @@ def test_layouts(text, labels, values):
         ("n,x,kind\na,1,u\nb,2,v\n", "'kind'.*--drop", {"drop": "kind"}, [1]),
         ("n,x,kind\na,1,u\nb,2,v\n", "'kind'", {"columns": [2], "labels": "kind"}, [1]),
         ("a b\nx y\n1 2\n3 4\n", "line 2", {"skip": 1}, [1, 2]),
+        ("gene,0,6\na,1,2\nb,3,4\n", "--header", {"header": True}, [1, 2]),
+        ("nm,410,400,420\na,.1,.2,.3\nb,.2,.1,.4\n", "--header", {"header": True}, [0.1, 0.2, 0.3]),
+        ("1.5 2 3 4 5 6\n2 1 2 1 2 1\n", "--header", {"header": True}, [2, 1, 2, 1, 2, 1]),
+        ("land,2020,2010\na,5,6\nb,3,4\n", "--header", {"header": True}, [5, 6]),
+        (",0.5,1.5\n0,5,6\n1,3,4\n", "--header", {"header": True}, [5, 6]),
+        ("0,1\n5,6\n3,4\n", "--header", {"header": True}, [5, 6]),
+        ("x\n1,5\n2,25\n", "--sep", {"sep": ";"}, [1.5]),
+        ("Results\n1,5\n2,25\n", "--skip 1", {"skip": 1}, [1, 5]),
+        ("x,y\n1.5,2,3\n2.5,4,5\n", "--labels 1", {"labels": 1}, [2, 3]),
+        ("n,id,x\na,7,1\nb,9,2\n", "'id' seems to identify", {"drop": "id"}, [1]),
+        ("n,id,x\na,7,1\nb,9,2\n", "--columns", {"columns": ["id", "x"]}, [7, 1]),
+        ("n,zip,x\na,01234,1\nb,90210,2\n", "'zip' seems", {"drop": "zip"}, [1]),
+        ("sample,x\n101,1\n107,2\n", "'sample' seems", {"labels": "sample"}, [1]),
+        ("No,x\n1,3\n2,1\n3,4\n4,1\n5,5\n", "--labels none", {"labels": False}, [1, 3]),
+        ("n,x,y,Total\na,1,2,3\nb,3,5,8\n", "'Total' is the total", {"drop": "Total"}, [1, 2]),
         ("a:b\n1:2\n3:4\n", "--sep", {"sep": ":"}, [1, 2]),
     ],
 )
@@ -178,6 +224,15 @@ def test_doubt_is_an_error_that_an_option_settles(text, message, options, first_
         ('n,x,y\n"a\nb",1,2\nc,3\n', "line 4 has 2 fields"),
         ('n,x\na,1\n"b,2\nc,3\n', "quote on line 3"),
         ("n,x\na,1\nb,2\nTotal,3\n", "line 4 is the total"),
+        ("n,x\na,1\nb,2\nTotal:,3\nSD,0.7\n", "line 4 is the total"),
+        ("n,x\nTotal,3\na,1\nb,2\n", "line 2 is the total or mean of the rows below"),
+        ("n,x\na,1\nb,3\nc,4\nMean,2.67\n", "line 5 is the total or mean"),
+        ("n,x,y\na,1,2\nb,3,5\nAll,4,7\n", "line 4 is the total"),
+        ("x,y\n1,2\n3,5\n4,4\n8,11\n", "line 5 is the total"),
+        ("x,y\n1,n/a\n2,n/a\n3,4\n", "line 2, column 'y' holds 'n/a'"),
+        ("x,y\n1,<0.1\n2,<0.1\n3,0.4\n", "line 2, column 'y' holds '<0.1'"),
+        ("x,y\n1.5,2\noops,3\n", "line 3, column 'x' holds 'oops'"),
+        ("a 1\nb 3 5\nc 4 4\n", "line 1 has 2 fields"),
         ("x,y\n", "no rows"),
         (" \n,,\n", "no data"),
         ("PK\x03\x04junk", "not a readable .xlsx"),
@@ -205,6 +260,13 @@ def test_blocks_do_not_end_within_quotes(monkeypatch, first):
     monkeypatch.setattr("rbridge_dendro.files.cells._MOST_BLOCK_BYTES", 20)
     table = read(f"n,x\n{first},1\n" + '"b\n7,8\nc",2\n\n' * 20)
     assert list(table.index) == [first] + ["b\n7,8\nc"] * 20
+
+
+def test_row_names_do_not_become_data_when_another_column_gives_the_labels(caplog):
+    with caplog.at_level(logging.INFO, "rbridge_dendro"):
+        table = read(",kind,x\n1,u,5\n2,u,6\n", labels="kind")
+    assert table.to_numpy().tolist() == [[5], [6]]
+    assert "in place of the row names" in caplog.text
 
 
 def test_what_was_read_is_logged(caplog):
