@@ -5,11 +5,14 @@ import gc
 import io
 import logging
 import os
+import signal
 import sys
+import threading
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import click
@@ -20,6 +23,7 @@ from rbridge_dendro.runtime.progress import show_progress
 PROGRAM = "rbridge-dendro"
 BAD_INPUT, INTERRUPTED, PIPE_CLOSED = 2, 130, 141
 _OBJECTS_PER_COLLECTION = 1_000_000
+_SECONDS_TO_UNWIND = 0.5
 
 # Each is the click command of that name in the module of that name, imported only when it is run.
 _COMMANDS = {
@@ -64,9 +68,7 @@ def _program() -> None:
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run one command, by default that of this process, and return its exit status."""
     if arguments is None:
-        # Looking for cycles among all that the imports create takes much of a short run.
-        gc.set_threshold(_OBJECTS_PER_COLLECTION)
-        atexit.register(gc.freeze)
+        _prepare_process()
     try:
         with _messages_on_stderr(), show_progress(sys.stderr.isatty()):
             status = _run(sys.argv[1:] if arguments is None else list(arguments))
@@ -92,6 +94,25 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return _fail("there is not enough memory for this input")
     except (KeyboardInterrupt, click.Abort):
         return INTERRUPTED
+
+
+def _prepare_process() -> None:
+    # Looking for cycles among all that the imports create takes much of a short run.
+    gc.set_threshold(_OBJECTS_PER_COLLECTION)
+    atexit.register(gc.freeze)
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # Closed by the caller, as with >&-.
+            setattr(sys, name, Path(os.devnull).open(mode))  # noqa: SIM115
+    if signal.getsignal(signal.SIGINT) is signal.default_int_handler:
+        signal.signal(signal.SIGINT, _interrupt)
+
+
+def _interrupt(*_: Any) -> None:
+    """Unwind, which removes unfinished files, but do not wait for a thread that is compiling."""
+    deadline = threading.Timer(_SECONDS_TO_UNWIND, os._exit, [INTERRUPTED])
+    deadline.daemon = True
+    deadline.start()
+    raise KeyboardInterrupt
 
 
 def _run(arguments: list[str]) -> int:

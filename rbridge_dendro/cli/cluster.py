@@ -32,15 +32,7 @@ from rbridge_dendro.files.objects import output_format, save, with_labels
     help="Save the tree: .rds, .RData, .npy, .npz, .nwk or .csv. May be repeated.",
 )
 @options.json_option
-@click.option(
-    "--par-method",
-    type=float,
-    multiple=True,
-    metavar="X",
-    help="The parameter of versatile, flexible or agnes:gaverage.",
-)
-@click.option("--weighted", is_flag=True, help="Weight a multidendrogram's clusters equally.")
-@click.option("--digits", type=int, metavar="N", help="Decimals that decide its ties.")
+@options.method_options
 @options.data_options
 def cluster(
     data: str,
@@ -51,7 +43,7 @@ def cluster(
     out: tuple[str, ...],
     as_json: bool,
     data_options: dict[str, Any],
-    **method_options: Any,
+    method_options: dict[str, Any],
 ) -> None:
     """Cluster a table or a distance matrix as R does, and print label,cluster.
 

@@ -37,17 +37,31 @@ class Data:
 
 def load_named(source: str, name: str | None = None, **table_options: Any) -> Any:
     """What `load` gives, or a built-in data set if no file has that name."""
-    if source.lower() not in _BUILT_IN or Path(source).is_file():
-        return _refusing_columns(load(source, name, **table_options), source, table_options)
-    if any(table_options.get(option) for option in ("columns", "drop", "labels")):
-        return load(Path(rd.datasets.__file__).with_name(f"{source.lower()}.csv"), **table_options)
-    return getattr(rd.datasets, source.lower())()
+    selection = {option: table_options.get(option) for option in ("labels", "columns", "drop")}
+    if source.lower() in _BUILT_IN and not Path(source).is_file():
+        if any(selection.values()):
+            path = Path(rd.datasets.__file__).with_name(f"{source.lower()}.csv")
+            return load(path, **table_options)
+        return getattr(rd.datasets, source.lower())()
+    content = load(source, name, **table_options)
+    if is_table(source) or not any(selection.values()):
+        return content
+    if not isinstance(content, pd.DataFrame):
+        raise InputError(f"--labels, --columns and --drop do not apply to {describe(content)}")
+    return _selected(content, **selection)
 
 
-def _refusing_columns(content: Any, source: str, options: dict[str, Any]) -> Any:
-    if not is_table(source) and any(options.get(name) for name in ("columns", "drop", "labels")):
-        raise InputError("--labels, --columns and --drop apply only to text and .xlsx files")
-    return content
+def _selected(table: pd.DataFrame, labels: Any, columns: Any, drop: Any) -> pd.DataFrame:
+    """What the reader's options do to a text file, for a table from R or NumPy."""
+    from rbridge_dendro.files.layout import find_column
+
+    names = {i: name if isinstance(name, str) else "" for i, name in enumerate(table.columns)}
+    wanted = [find_column(column, names, "columns") for column in columns or ()]
+    dropped = {find_column(column, names, "drop") for column in drop or ()}
+    if labels:
+        dropped.add(position := find_column(labels, names, "labels"))
+        table = table.set_axis(pd.Index(table.iloc[:, position].tolist()))
+    return table.iloc[:, [column for column in wanted or names if column not in dropped]]
 
 
 def load_data(

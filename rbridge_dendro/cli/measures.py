@@ -28,29 +28,20 @@ _WITH_PARAMETER = ("versatile", "flexible", "gaverage")
     help="The methods, named as for the cluster command. May be repeated.",
 )
 @options.json_option
-@click.option(
-    "--par-method",
-    type=float,
-    multiple=True,
-    metavar="X",
-    help="The parameter of versatile or flexible. Repeat it for a row each.",
-)
-@click.option("--weighted", is_flag=True, help="Give fusing clusters the same weight.")
-@click.option("--digits", type=int, metavar="N", help="Decimals that decide the ties.")
+@options.method_options
 @options.data_options
 def measures(
     data: str,
     methods: tuple[str, ...],
     as_json: bool,
-    par_method: tuple[float, ...],
     data_options: dict[str, Any],
-    **method_options: Any,
+    method_options: dict[str, Any],
 ) -> None:
     """Tabulate how well several methods fit the data, with a row for each.
 
     DATA is a file, - for standard input, or a built-in name: usarrests or eurodist. The default
     methods are multidendrograms, which do not depend on the order of the rows: single, complete,
-    arithmetic, geometric, harmonic and, for distances, ward.
+    arithmetic, geometric, harmonic and, for distances, ward. Each --par-method gives a row.
 
     \b
     Columns:
@@ -66,6 +57,7 @@ def measures(
       rbridge-dendro measures eurodist
       rbridge-dendro measures usarrests --scale -m average,ward.D2,diana
     """
+    par_method = method_options.pop("par_method")
     defaults = _FOR_ANY_PROXIMITY if data_options["similarities"] else _FOR_DISTANCES
     names = [name.strip() for listed in methods for name in listed.split(",")] or list(defaults)
     runs = [(name, given) for name in names for given in _parameters(name, par_method)]

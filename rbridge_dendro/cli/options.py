@@ -9,7 +9,7 @@ import click
 Command = Callable[..., Any]
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print JSON instead of CSV.")
-name_option = click.option("--name", metavar="NAME", help="The object in an .RData file.")
+name_option = click.option("--name", metavar="NAME", help="The object in an .RData file or list.")
 
 
 def _split(_: click.Context, __: click.Parameter, given: Sequence[str]) -> list[str] | None:
@@ -56,6 +56,21 @@ _DATA = {
     ),
     "name": name_option,
 }
+_METHOD = {
+    "par_method": click.option(
+        "--par-method",
+        type=float,
+        multiple=True,
+        metavar="X",
+        help="The parameter of versatile, flexible or agnes:gaverage. May be repeated.",
+    ),
+    "weighted": click.option(
+        "--weighted", is_flag=True, help="Weight a multidendrogram's clusters equally."
+    ),
+    "digits": click.option(
+        "--digits", type=int, metavar="N", help="Decimals that decide its ties."
+    ),
+}
 
 
 def _grouped(argument: str, options: dict[str, Any]) -> Callable[[Command], Command]:
@@ -74,5 +89,7 @@ def _grouped(argument: str, options: dict[str, Any]) -> Callable[[Command], Comm
 
 # Gives the command `table_options`: keywords for `read_table` and `load`.
 table_options = _grouped("table_options", _TABLE)
+# Gives the command `method_options`: keywords for `build_tree`.
+method_options = _grouped("method_options", _METHOD)
 # Gives the command `data_options`: keywords for `load_data`.
 data_options = _grouped("data_options", _DATA | _TABLE)

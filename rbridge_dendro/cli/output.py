@@ -27,7 +27,9 @@ def check_outputs(outputs: Iterable[str | None], inputs: Iterable[str | None]) -
     sources = [_status(source) for source in inputs if source is not None]
     seen = set()
     for output in (output for output in outputs if output not in (None, "-")):
-        path = Path(output or ".").resolve()
+        path = Path(os.path.realpath(output or "."))
+        if path.is_symlink():
+            raise InputError(f"cannot write {output}: its links form a loop")
         if path.is_dir() or not path.parent.is_dir():
             cause = "it is a folder" if path.is_dir() else "its folder does not exist"
             raise InputError(f"cannot write {output}: {cause}")

@@ -20,7 +20,7 @@ from rbridge_dendro.mode.growth import growing_radii
 from rbridge_dendro.runtime.atomic import atomic_path
 from rbridge_dendro.runtime.memory import require_memory
 
-_MILLIMETRES = {"meter": 1000.0, "micron": 0.001}
+_MILLIMETRES = {1: 1000.0, 3: 0.001}  # By the header's codes for metres and microns.
 # A header holds single-precision numbers, which are off by about this share.
 _HEADER_NOISE = 2e-7
 _MOST_SHEAR = 1e-5
@@ -87,9 +87,7 @@ def _nibabel() -> Any:
     try:
         import nibabel
     except ImportError as error:
-        raise MissingDependencyError(
-            "NIfTI files need nibabel: pip install 'rbridge_dendro[nibabel]'"
-        ) from error
+        raise MissingDependencyError("NIfTI files need nibabel: pip install nibabel") from error
     return nibabel
 
 
@@ -108,7 +106,7 @@ def read_voxels(path: str | os.PathLike[str], above: float) -> Voxels:
     if not len(indices):
         highest = np.fmax.reduce(values, axis=None)
         raise InputError(f"no voxel of {path} is above {above:g}; the highest is {highest:g}")
-    affine = image.affine * _MILLIMETRES.get(image.header.get_xyzt_units()[0], 1.0)
+    affine = image.affine * _MILLIMETRES.get(int(image.header["xyzt_units"]) % 8, 1.0)
     affine[3, 3] = 1
     if not np.isfinite(affine).all() or not np.linalg.det(affine):
         raise InputError(f"the affine of {path} does not give each voxel a place of its own")

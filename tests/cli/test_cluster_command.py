@@ -142,3 +142,11 @@ def test_a_mistake_gives_one_line_and_writes_nothing(run, line, message):
     assert message in error
     assert all(": read " in note for note in notes)
     assert {path: path.read_bytes() for path in Path().iterdir()} == before
+
+
+def test_columns_are_chosen_in_a_data_frame_from_r(run):
+    rd.write_rds(rd.datasets.usarrests().rename_axis("State").reset_index(), "frame.rds")
+    expected = run("arrests.csv -k 4 --drop Assault")[:2]
+    assert expected[0] == 0
+    assert run("frame.rds -k 4 --labels State --drop Assault")[:2] == expected
+    assert run("frame.rds -k 4 --labels 1 --columns Murder,UrbanPop,Rape")[:2] == expected

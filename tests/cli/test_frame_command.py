@@ -63,3 +63,32 @@ def test_progress_is_shown_only_on_a_terminal(tmp_path, monkeypatch, capsys, ter
     rd.datasets.usarrests().to_csv(tmp_path / "a.csv")
     assert main(["cluster", str(tmp_path / "a.csv")]) == 0
     assert ("%|" in capsys.readouterr().err) == terminal
+
+
+def test_an_interrupt_does_not_wait_for_a_thread_that_cannot_stop():
+    code = """
+import signal, sys, threading
+from rbridge_dendro.cli import app
+
+def run(_):
+    threading.Thread(target=threading.Event().wait).start()
+    signal.raise_signal(signal.SIGINT)
+
+signal.signal(signal.SIGINT, signal.default_int_handler)
+app._run = run
+sys.exit(app.main())
+"""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, timeout=60)
+    assert (done.returncode, done.stderr) == (130, b"")
+
+
+def test_closed_streams_give_no_traceback():
+    line = f'"{sys.executable}" -m rbridge_dendro cluster - <&- >&-'
+    done = subprocess.run(line, shell=True, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (2, "error: standard input: there is no data in it\n")
+
+
+def test_an_output_whose_links_loop_is_refused(tmp_path, capsys):
+    (tmp_path / "d.csv").symlink_to("d.csv")
+    assert main(["convert", "eurodist", str(tmp_path / "d.csv")]) == 2
+    assert "loop" in capsys.readouterr().err

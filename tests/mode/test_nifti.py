@@ -122,7 +122,15 @@ def test_labels_must_fit_the_voxels_and_the_file_name(tmp_path):
         write_label_volume(voxels.cluster(2, 1), voxels, tmp_path / "labels.csv")
 
 
-def test_without_nibabel_the_error_names_the_extra(monkeypatch):
+def test_without_nibabel_the_error_names_it(monkeypatch):
     monkeypatch.setitem(sys.modules, "nibabel", None)
-    with pytest.raises(rd.MissingDependencyError, match=r"rbridge_dendro\[nibabel\]"):
+    with pytest.raises(rd.MissingDependencyError, match=r"pip install nibabel$"):
         read_voxels("map.nii", 0)
+
+
+def test_an_unknown_unit_is_taken_for_millimetres(tmp_path):
+    image = nib.Nifti1Image(VALUES, np.diag([2.0, 2, 2, 1]))
+    image.header["xyzt_units"] = 255
+    image.to_filename(tmp_path / "z.nii")
+    voxels = rd.read_voxels(tmp_path / "z.nii", 0.5)
+    np.testing.assert_array_equal(voxels.points, 2 * np.argwhere(VALUES > 0.5))
