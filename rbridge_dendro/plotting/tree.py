@@ -12,7 +12,7 @@ from matplotlib.collections import PolyCollection
 from rbridge_dendro.core.arguments import as_number, as_whole_number
 from rbridge_dendro.core.arrays import Floats, Ints
 from rbridge_dendro.core.as_tree import as_tree
-from rbridge_dendro.core.labels import as_labels, index_of
+from rbridge_dendro.core.labels import as_labels, in_another_order, index_of
 from rbridge_dendro.core.multidendrogram import Multidendrogram
 from rbridge_dendro.core.tree import Tree
 from rbridge_dendro.errors import InputError
@@ -61,6 +61,10 @@ def plot(
         names = None if labels is False else leaf_names(tree)
     else:
         names = names_of(as_labels(labels, n), n)
+        if isinstance(labels, pd.Series) and in_another_order(
+            labels.index, index_of(tree.labels, n)
+        ):
+            raise InputError("labels lists the objects in another order; reindex(tree.labels)")
     strokes, label_colors = attributes.strokes(tree), attributes.label_colors(tree)
     if k is not None or h is not None:
         inks = checked_colors(colors, "colors")

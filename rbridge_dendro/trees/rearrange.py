@@ -77,9 +77,20 @@ def _leaf_weights(dend: Dendrogram, wts: Any) -> list[Any]:
             f"wts must have a weight for each of the {dend.leaf_values[-1] + 1} rows of the data, "
             f"but has shape {weights.shape}"
         )
+    if isinstance(wts, pd.Series) and dend.walk.labels is not None:
+        _require_same_rows(wts.index, dend.walk.labels, dend.walk.values)
     whole = np.asarray(wts).dtype.kind in "iu" and (np.abs(weights) < -NA_INTEGER).all()
     listed: list[Any] = weights[dend.leaf_values].astype(int if whole else float).tolist()
     return listed
+
+
+def _require_same_rows(given: pd.Index, names: pd.Index, rows: Ints) -> None:
+    """Weights go by position, as in R, so a sorted Series would weigh the wrong leaves."""
+    if not given[rows].equals(names) and names.isin(given).all():
+        raise InputError(
+            "wts lists the objects in another order than the data of dend; reindex it, "
+            "or pass its to_numpy() to go by position"
+        )
 
 
 def _sum(values: list[float]) -> float:

@@ -198,3 +198,12 @@ def test_merge_stops_at_the_largest_integer_of_r(dend):
     with pytest.raises(rd.InputError, match='adjust="none"'):
         rd.merge(ending_at(largest - 4), dend)
     assert rd.merge(ending_at(largest - 4), dend, adjust="none").members == 8
+
+
+def test_weights_in_another_order_are_refused(dend):
+    weights = pd.Series({"a": 4, "b": 3, "c": 2, "d": 1})
+    assert rd.labels(rd.reorder(dend[1], weights)).tolist() == ["c", "b", "a"]
+    assert rd.reorder(dend, weights.reset_index(drop=True)) == rd.reorder(dend, weights)
+    for part in (dend, dend[1]):
+        with pytest.raises(rd.InputError, match="another order"):
+            rd.reorder(part, weights.sort_values())

@@ -219,6 +219,7 @@ def test_modes_lie_over_the_noise():
         (lambda t: rd.plot(t, k=9), "between 1 and 5"),
         (lambda t: rd.plot(t, ["a"]), "1 entries for 5"),
         (lambda t: rd.plot(t, k=2, colors=["blurple"]), "not a colour"),
+        (lambda t: rd.plot(t, rd.cutree(t, 2)[::-1]), "another order"),
         (lambda t: rd.plot(t, ax=3), "Axes"),
         (lambda t: rd.rect_hclust(t, 2), "call plot first"),
         (lambda t: rd.rect_hclust(t), "either k"),
