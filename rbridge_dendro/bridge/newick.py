@@ -1,6 +1,7 @@
 """Newick text. As in ape, a branch is half as long as the difference in height along it."""
 
 import re
+import sys
 from typing import Any
 
 import numpy as np
@@ -99,19 +100,19 @@ def from_newick(text: str) -> Dendrogram:
 def _heights(parents: Ints, is_leaf: Bools, rows: Ints, texts: list[str]) -> Floats:
     texts = texts[:-1]  # The root's own branch has no place in a dendrogram.
     measured, lengths = any(texts), np.full(len(parents), 0.5)
-    if measured and not all(texts):
-        raise InputError("some branches have a length and some have none")
     try:
         if measured:
             lengths[rows[:-1]] = np.fromiter(map(float, texts), float, len(texts))
     except ValueError as error:
+        if not all(texts):
+            raise InputError("some branches have a length and some have none") from None
         raise InputError(f"a length is not a number ({str(error)[-60:]})") from None
     if not (np.abs(lengths) < 1e300 / len(lengths)).all():
         raise InputError("a length is missing, infinite or too large")
     # Leaves that are level give a node's height through any child. The surest way is a branch of
     # no length, which keeps a tie; then one to a leaf, which needs no sum; then the shortest.
     doubts = np.abs(lengths) if measured else np.zeros(len(parents))
-    doubts[is_leaf & (doubts > 0)] = np.finfo(float).tiny
+    doubts[is_leaf & (doubts > 0)] = sys.float_info.min
     reach, depths = np.where(is_leaf, 0, -np.inf), np.zeros(len(parents))
     _measure(read_only(parents), lengths, doubts, np.full(len(parents), np.inf), reach, depths)
     level = not measured or np.ptp(depths[is_leaf]) <= _LEVEL * abs(reach[0])

@@ -34,10 +34,12 @@ def scan(text: str) -> Scanned:
     if "\0" in text:
         raise InputError("it holds a NUL character")
     raw = text.removeprefix("\ufeff").encode(errors="replace") + b"\0"
-    parents, rows = np.empty((2, raw.count(b"(") + raw.count(b",") + 1), np.int64)
+    letters = np.frombuffer(raw, np.uint8)
+    most_nodes = 1 + np.count_nonzero((letters == _OPEN) | (letters == _COMMA))
+    parents, rows = np.empty((2, most_nodes), np.int64)
     labels, lengths = np.empty((2, len(raw) + 1), np.uint8)
     counts = np.zeros(3, np.int64)
-    problem, at = _scan(np.frombuffer(raw, np.uint8), parents, rows, labels, lengths, counts)
+    problem, at = _scan(letters, parents, rows, labels, lengths, counts)
     if problem != _FINE:
         before = raw[max(at - 30, 0) : at].decode(errors="ignore")
         raise InputError(f"{_PROBLEMS[problem]} (after {before!r})")

@@ -72,17 +72,19 @@ class Dendrogram(Tree):
         places = np.concatenate([leaves[by_value], inner])
         numbers = np.empty(count, np.int64)
         numbers[places] = np.arange(count)
+        # By parent, then by row: one number holds both, and sorts far faster than a stable argsort.
+        by_parent = np.sort(numbers[walk.parents[1:]] * count + np.arange(1, count)) % count
         dend = cls(
             offsets=np.concatenate([[0], np.cumsum(arity[inner])]),
-            children=numbers[1:][np.argsort(numbers[walk.parents[1:]], kind="stable")],
+            children=numbers[by_parent],
             node_heights=walk.heights[inner],
             labels=None if walk.labels is None else walk.labels[by_value],
             similarity=walk.similarity,
             leaf_values=walk.values[by_value],
             leaf_heights=walk.heights[places[: len(leaves)]],
             midpoints=walk.midpoints[places],
-            columns=taken(walk.columns, places),
-            r_forms=taken(walk.r_forms, places),
+            columns={name: column[places] for name, column in walk.columns.items()},
+            r_forms={name: column[places] for name, column in walk.r_forms.items()},
         )
         if (absent := np.isnan(dend.midpoints)).any():
             midpoints = np.where(absent, centred_midpoints(dend), dend.midpoints)

@@ -75,7 +75,7 @@ def _upper(walk: Walk, rows: Ints, stumps: Bools) -> Walk:
         walk = _with_explicit_labels(walk)
         names = np.fromiter(walk.r_labels, object)[places]
         names[~stays] = [f"Branch {number}" for number in range(1, count + 1)]
-        labels = pd.Index(names.tolist(), tupleize_cols=False)
+        labels = pd.Index(names)
     parents = np.append(-1, np.searchsorted(rows, walk.parents[rows[1:]]))
     upper = walk.take(rows, parents=parents, values=values, labels=labels)
     changed = stumps | ~was_leaf

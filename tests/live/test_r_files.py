@@ -143,6 +143,8 @@ def test_trees_built_in_python_equal_rs_and_work_there(tmp_path):
         twins <- list(cluster::agnes(d, method = "ward"), cluster::diana(d))
         stopifnot(all.equal(lapply(unname(ours[8:9]), uncalled), lapply(twins, uncalled),
                             tolerance = 1e-14))
+        fields <- function(x) uncalled(x)[!names(x) %in% c("ac", "dc")]
+        same(lapply(ours[8:9], fields), lapply(twins, fields))
         for (x in ours[c("tree", "back", "agnes", "diana", "multi", "red")]) { print(x); plot(x) }
         plot(ours$tree)
         same(list(rect.hclust(ours$tree, 3), cutree(ours$tree, h = 5), as.dendrogram(ours$tree),
