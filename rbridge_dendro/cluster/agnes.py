@@ -10,13 +10,14 @@ from typing import Any
 import numpy as np
 
 from rbridge_dendro.cluster import formulas
+from rbridge_dendro.cluster.batches import fuse_in_batches
 from rbridge_dendro.cluster.scan import drop_at
 from rbridge_dendro.cluster.slots import (
     Slots,
-    fuse_in_batches,
     least_value,
     load_slots,
     read_values,
+    survivors,
     tighten,
     write_values,
 )
@@ -59,9 +60,8 @@ def agnes(d: Any, method: str = "average", par_method: Any = None) -> Agnes:
             )
         return goal
 
-    fuse_in_batches(
-        load_slots(d, lambda values, out: np.copyto(out, values), "agnes"), fuse, "agnes"
-    )
+    slots = load_slots(d, lambda values, out: np.copyto(out, values), "agnes")
+    fuse_in_batches(slots, fuse, survivors, "agnes")
     ac = banner_coefficient(pairs, heights)
     return Agnes.from_pairs(
         pairs, heights, labels=d.labels, method=method, dist_method=d.method, ac=ac

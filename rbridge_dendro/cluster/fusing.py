@@ -39,6 +39,7 @@ class Clusters(NamedTuple):
     distances: Floats  # condensed, among all slots
     bases: Ints
     sizes: Floats
+    members: Ints  # the lowest
     nearest: Ints
     gaps: Floats
     seconds: Floats  # at least the gap, and at most the distance to any but the nearest
@@ -207,18 +208,8 @@ def fuse(
         c.alive[b] = False
         drop_at(c.living, count, job[_AT_B])
         count -= 1
-        pairs[step, 0], pairs[step, 1], heights[step] = a, b, gap
+        pairs[step, 0], pairs[step, 1], heights[step] = c.members[a], c.members[b], gap
         step += 1
     for other in range(1, len(board)):
         publish(board[other], _STATE, _CLOSED)
     return step == len(heights)
-
-
-@kernel
-def pack_rows(c: Clusters, count: int, new_bases: Ints, first: int, stop: int) -> None:
-    """Move the distances of the live clusters `first..stop` down to their places among `count`."""
-    for i in range(first, stop):
-        row = c.distances[new_bases[i] + i + 1 : new_bases[i] + count]
-        old_base, slots = c.bases[c.living[i]], c.living[i + 1 : count]
-        for j in range(len(row)):
-            row[j] = c.distances[np.uint64(old_base + slots[j])]

@@ -9,11 +9,12 @@ from typing import Any
 
 import numpy as np
 
+from rbridge_dendro.cluster.batches import fuse_in_batches
 from rbridge_dendro.cluster.formulas import CENTROID, COMPLETE, SINGLE, WARD
 from rbridge_dendro.cluster.multiway import FLEXIBLE, MEAN, POWER, Rule, Sums
 from rbridge_dendro.cluster.precision import Precision, precision_for
 from rbridge_dendro.cluster.rounds import Growth, fuse_rounds
-from rbridge_dendro.cluster.slots import Slots, fuse_in_batches, load_slots
+from rbridge_dendro.cluster.slots import Slots, load_slots, survivors
 from rbridge_dendro.cluster.tied_groups import new_groups
 from rbridge_dendro.cluster.working_form import Form, plain_form, power_form, store
 from rbridge_dendro.core.arguments import as_number, match_name
@@ -151,5 +152,5 @@ def _grow(prox: Dist, code: int, rule: Rule, form: Form, precision: Precision) -
             "which is not Euclidean at this precision; use more digits or another method"
         )
 
-    fuse_in_batches(load_slots(prox, partial(store, form), "linkage"), fuse, "linkage")
+    fuse_in_batches(load_slots(prox, partial(store, form), "linkage"), fuse, survivors, "linkage")
     return growth

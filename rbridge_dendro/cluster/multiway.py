@@ -12,6 +12,7 @@ from rbridge_dendro.cluster.slots import Slots, read_values, write_values
 from rbridge_dendro.cluster.tied_groups import Groups
 from rbridge_dendro.cluster.working_form import SMALL_POWER
 from rbridge_dendro.core.arrays import Floats
+from rbridge_dendro.distance.extended import exact_sum
 from rbridge_dendro.runtime.jit import helper, int64
 
 # Beside the codes of `formulas`. POWER is a power mean whose powers no working form can hold.
@@ -45,10 +46,8 @@ class Sums(NamedTuple):
 
 @helper
 def add_exactly(high: float, low: float, term: float) -> tuple[float, float]:
-    """Knuth's two-sum."""
-    total = high + term
-    kept = total - high
-    return total, low + ((high - (total - kept)) + (term - kept))
+    total, error = exact_sum(high, term)
+    return total, low + error
 
 
 @helper

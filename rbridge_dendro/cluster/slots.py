@@ -10,18 +10,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from rbridge_dendro.cluster.fusing import pack_rows
 from rbridge_dendro.cluster.scan import first_minimum, prefetch_ahead, rank_of
 from rbridge_dendro.core.arrays import Bools, Floats, Ints
-from rbridge_dendro.core.condensed import empty_condensed, pair_count, row_bases, row_blocks
+from rbridge_dendro.core.condensed import empty_condensed, row_bases, row_blocks
 from rbridge_dendro.core.dist import Dist
 from rbridge_dendro.runtime.intrinsics import prefetch, smaller
 from rbridge_dendro.runtime.jit import helper, int64, kernel
-from rbridge_dendro.runtime.progress import progress
 from rbridge_dendro.runtime.threads import run_tasks
 
-_UPDATES_PER_BATCH = 20_000_000
-_PACK_FROM = 512
 # As `prefetch_ahead`, for slots that lie on both sides of the diagonal.
 _AHEAD = 64
 
@@ -51,24 +47,8 @@ def load_slots(d: Dist, store: Callable[[Floats, Floats], Any], title: str) -> S
     return s
 
 
-def fuse_in_batches(s: Slots, fuse: Callable[[Slots, int, int], int], title: str) -> None:
-    """`fuse(s, count, goal)` fuses `count` clusters until at most `goal` remain, and says how many.
-
-    Between batches Ctrl-C works, and the dead slots are packed out.
-    """
-    n = count = len(s.bases)
-    with progress(title, pair_count(n)) as report:
-        while count > 1:
-            pack_at = len(s.bases) // 2 if len(s.bases) >= _PACK_FROM else 1
-            count = fuse(s, count, max(pack_at, count - 1 - _UPDATES_PER_BATCH // count))
-            if 1 < count <= pack_at:
-                old, s = (
-                    s,
-                    _all_alive(s.distances, s.sizes[s.alive], s.nodes[s.alive], s.gaps[s.alive]),
-                )
-                for rows in row_blocks(count):  # In order: a row moves to where earlier rows were.
-                    pack_rows(old, count, s.bases, *rows)  # type: ignore[arg-type]
-            report(pair_count(n) - pair_count(count))
+def survivors(s: Slots) -> Slots:
+    return _all_alive(s.distances, s.sizes[s.alive], s.nodes[s.alive], s.gaps[s.alive])
 
 
 def _all_alive(work: Floats, sizes: Floats, nodes: Ints, gaps: Floats) -> Slots:

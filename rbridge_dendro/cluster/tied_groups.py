@@ -7,6 +7,7 @@ import numpy as np
 from rbridge_dendro.cluster.scan import rank_of
 from rbridge_dendro.cluster.slots import Slots, tighten
 from rbridge_dendro.core.arrays import Ints
+from rbridge_dendro.core.unions import find
 from rbridge_dendro.runtime.jit import helper
 
 _BLOCK = 128
@@ -35,10 +36,7 @@ def new_groups(n: int) -> Groups:
 def _root(leader: Ints, slot: int) -> int:
     if leader[slot] == _UNTIED:
         leader[slot] = slot
-    while leader[slot] != slot:
-        leader[slot] = leader[leader[slot]]
-        slot = leader[slot]
-    return slot
+    return find(leader, slot)
 
 
 @helper

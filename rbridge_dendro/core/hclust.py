@@ -8,6 +8,8 @@ import numpy as np
 from rbridge_dendro.core.arrays import Floats, Ints, read_only
 from rbridge_dendro.core.numeric import as_floats
 from rbridge_dendro.core.tree import Tree, children_from_signed
+from rbridge_dendro.core.unions import find
+from rbridge_dendro.core.value import summary
 from rbridge_dendro.errors import InputError
 from rbridge_dendro.runtime.jit import kernel
 
@@ -82,20 +84,13 @@ class Hclust(Tree):
             "Distance": self.dist_method,
             "Number of objects": self.n_leaves,
         }
-        return "\n".join(f"{name:17}: {value}" for name, value in rows.items() if value is not None)
+        return summary(rows)
 
 
 @kernel
 def _number_joins(pairs: Ints, above: Ints) -> None:
     n = len(pairs) + 1
     for step in range(n - 1):
-        for side in range(2):
-            node = pairs[step, side]
-            while above[node] != node:
-                above[node] = above[above[node]]
-                node = above[node]
-            pairs[step, side] = node
-        left, right = pairs[step, 0], pairs[step, 1]
-        above[left] = above[right] = n + step
-        if right < left:
-            pairs[step, 0], pairs[step, 1] = right, left
+        a, b = find(above, pairs[step, 0]), find(above, pairs[step, 1])
+        above[a] = above[b] = n + step
+        pairs[step, 0], pairs[step, 1] = min(a, b), max(a, b)

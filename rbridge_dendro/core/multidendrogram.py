@@ -8,6 +8,7 @@ from rbridge_dendro.core.arguments import as_whole_number
 from rbridge_dendro.core.arrays import Floats, Ints, read_only
 from rbridge_dendro.core.numeric import as_floats
 from rbridge_dendro.core.tree import Tree
+from rbridge_dendro.core.value import summary
 from rbridge_dendro.errors import InputError
 
 
@@ -56,4 +57,4 @@ class Multidendrogram(Tree):
             "Binary": self.binary,
             **{name: f"{getattr(self, name):.7g}" for name in ("cor", "sdr", "ac", "cc", "tb")},
         }
-        return "\n".join(f"{name:17}: {value}" for name, value in rows.items() if value is not None)
+        return summary(rows)

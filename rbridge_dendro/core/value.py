@@ -45,3 +45,9 @@ def same_content(a: Any, b: Any) -> bool:
         floats = np.result_type(a, b).kind == "f"
         return np.array_equal(a, b) or (floats and np.array_equal(a, b, equal_nan=True))
     return not isinstance(a, np.ndarray) and not isinstance(b, np.ndarray | pd.Index) and a == b
+
+
+def summary(rows: dict[str, Any]) -> str:
+    """Lines in the style of R's `print.hclust`, without those whose value is None."""
+    width = max(map(len, rows))
+    return "\n".join(f"{name:{width}}: {v}" for name, v in rows.items() if v is not None)

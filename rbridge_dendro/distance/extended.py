@@ -16,7 +16,7 @@ _EXPONENT_BITS = 0x7FF << 52
 
 
 @helper
-def _exact_sum(x: float, y: float) -> tuple[float, float]:
+def exact_sum(x: float, y: float) -> tuple[float, float]:
     """Knuth's two-sum: the rounded sum, and its error."""
     total = x + y
     from_y = total - x
@@ -33,7 +33,7 @@ def _round_to_64_bits(high: float, low: float, rest: float) -> tuple[float, floa
     rounded = (low + shift) - shift
     error = low - rounded
     past_tie = (2 * abs(error) == unit) & (rest != 0) & ((rest < 0) == (error < 0))
-    return _exact_sum(high, rounded + 2 * error if past_tie else rounded)
+    return exact_sum(high, rounded + 2 * error if past_tie else rounded)
 
 
 @kernel
@@ -44,10 +44,10 @@ def add_columns(values: Floats, square: bool, highs: Floats, lows: Floats, count
         for j in range(len(row)):
             x = row[j] * (row[j] if square else 1.0)
             counts[j] += 1.0 if x == x else 0.0
-            plain, error = _exact_sum(highs[j], x if x == x else 0.0)
-            small, rest = _exact_sum(error, lows[j])
-            high, low = _exact_sum(plain, small)
-            low, rest = _exact_sum(low, rest)
+            plain, error = exact_sum(highs[j], x if x == x else 0.0)
+            small, rest = exact_sum(error, lows[j])
+            high, low = exact_sum(plain, small)
+            low, rest = exact_sum(low, rest)
             high, low = _round_to_64_bits(high, low, rest)
             finite = abs(high) < math.inf
             highs[j], lows[j] = high if finite else plain, low if finite else 0.0
@@ -59,5 +59,5 @@ def divide(highs: Floats, lows: Floats, counts: Floats) -> None:
     for j in range(len(highs)):
         quotient = highs[j] / counts[j]
         remainder = multiply_add(-quotient, counts[j], highs[j]) + lows[j]
-        high, low = _exact_sum(quotient, remainder / counts[j])
+        high, low = exact_sum(quotient, remainder / counts[j])
         highs[j] = _round_to_64_bits(high, low, 0.0)[0] if abs(quotient) < math.inf else quotient

@@ -9,7 +9,7 @@ import pandas as pd
 
 from rbridge_dendro.core.arguments import match_name
 from rbridge_dendro.core.arrays import Floats, Ints, read_only
-from rbridge_dendro.core.value import Value
+from rbridge_dendro.core.value import Value, summary
 from rbridge_dendro.mode.arguments import as_cloud, as_length, as_threshold, per_point
 from rbridge_dendro.mode.density import connect_dense, no_dense_hint
 from rbridge_dendro.mode.fit import variance_ratio
@@ -76,8 +76,7 @@ class ModeClustering(Value):
             "Dense points": f"{self.n_dense} of {len(self.points)}",
             "Clusters": self.n_clusters,
         }
-        lines = [f"{name:13}: {value}" for name, value in rows.items()]
-        return "\n".join([*lines, self.hint] if self.hint else lines)
+        return summary(rows) + (f"\n{self.hint}" if self.hint else "")
 
 
 def mode_cluster(

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from rbridge_dendro.core.arrays import Floats, Ints
+from rbridge_dendro.core.unions import flatten
 from rbridge_dendro.errors import InputError, TooLargeError
 from rbridge_dendro.mode.arguments import as_length
 from rbridge_dendro.mode.density import entry_radii, find_dense
@@ -15,7 +16,6 @@ from rbridge_dendro.mode.merge_rules import merge_clusters
 from rbridge_dendro.runtime.progress import progress
 from rbridge_dendro.spatial.kdtree import build_tree
 from rbridge_dendro.spatial.reach import nearest_earlier
-from rbridge_dendro.spatial.unions import flatten
 
 _MOST_STEPS = 100_000
 

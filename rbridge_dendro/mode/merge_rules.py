@@ -9,6 +9,7 @@ import math
 import numpy as np
 
 from rbridge_dendro.core.arrays import Floats, Ints
+from rbridge_dendro.core.unions import flatten, unite_pairs
 from rbridge_dendro.mode.members import Members, centroids, members_of
 from rbridge_dendro.runtime.jit import kernel
 from rbridge_dendro.runtime.threads import run_tasks
@@ -17,7 +18,6 @@ from rbridge_dendro.spatial.geometry import squared_distance
 from rbridge_dendro.spatial.groups import Groups, closest_pairs, index_groups
 from rbridge_dendro.spatial.neighbours import shortest_distances
 from rbridge_dendro.spatial.overlaps import overlap_finder
-from rbridge_dendro.spatial.unions import flatten, unite_pairs
 
 # Far more than the rounding error of any sum here.
 _SAFETY = 1e-7

@@ -4,14 +4,8 @@ import numpy as np
 import pandas as pd
 
 from rbridge_dendro.core.labels import as_labels
-from rbridge_dendro.parity.matching import (
-    Objects,
-    inverse,
-    is_in_order,
-    match_objects,
-    matching_notes,
-    names_of,
-)
+from rbridge_dendro.core.matching import Objects, match_objects
+from rbridge_dendro.parity.matching import inverse, is_in_order, matching_notes, names_of
 from rbridge_dendro.parity.report import Comparison, Divergence, Verdict
 
 

@@ -8,16 +8,10 @@ import numpy as np
 from rbridge_dendro.core.arrays import Floats, Ints
 from rbridge_dendro.core.condensed import pair_at, row_bases
 from rbridge_dendro.core.dist import Dist
+from rbridge_dendro.core.matching import Objects, match_objects
 from rbridge_dendro.distance.dist import dist
 from rbridge_dendro.parity import findings
-from rbridge_dendro.parity.matching import (
-    Objects,
-    inverse,
-    is_in_order,
-    match_objects,
-    matching_notes,
-    names_of,
-)
+from rbridge_dendro.parity.matching import inverse, is_in_order, matching_notes, names_of
 from rbridge_dendro.parity.rearranged import square_rows, values_among
 from rbridge_dendro.parity.report import Comparison, Divergence, Finding, Verdict
 from rbridge_dendro.parity.tolerance import Tolerance, largest_magnitude

@@ -11,10 +11,11 @@ from rbridge_dendro.cluster.hclust import hclust, method_name
 from rbridge_dendro.core.arguments import as_whole_number
 from rbridge_dendro.core.dist import Dist
 from rbridge_dendro.core.hclust import Hclust
+from rbridge_dendro.core.matching import MOST_LISTED
 from rbridge_dendro.core.value import Value
 from rbridge_dendro.distance.as_dist import given_dist
 from rbridge_dendro.errors import InputError
-from rbridge_dendro.parity.matching import MOST_LISTED, braced, names_of
+from rbridge_dendro.parity.matching import braced, names_of
 from rbridge_dendro.parity.overlay import Overlay, level_tops, renumbered
 from rbridge_dendro.parity.rearranged import values_among
 from rbridge_dendro.parity.replay import DISPLACED, Replay, replay

@@ -10,16 +10,11 @@ from rbridge_dendro.core.arrays import Ints
 from rbridge_dendro.core.dendrogram import Dendrogram
 from rbridge_dendro.core.dist import Dist
 from rbridge_dendro.core.hclust import Hclust
+from rbridge_dendro.core.matching import Objects, match_objects
 from rbridge_dendro.core.tree import Tree
 from rbridge_dendro.distance.as_dist import require_finite, require_two_objects
 from rbridge_dendro.parity.correlation import cophenetic_correlation
-from rbridge_dendro.parity.matching import (
-    Objects,
-    inverse,
-    is_in_order,
-    match_objects,
-    matching_notes,
-)
+from rbridge_dendro.parity.matching import inverse, is_in_order, matching_notes
 from rbridge_dendro.parity.overlay import Overlay, renumbered
 from rbridge_dendro.parity.report import Comparison, Divergence, Finding, Verdict
 from rbridge_dendro.parity.tolerance import Tolerance

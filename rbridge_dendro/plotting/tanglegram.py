@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 from rbridge_dendro.core.arrays import Ints
 from rbridge_dendro.core.as_tree import as_tree
 from rbridge_dendro.core.labels import in_another_order
+from rbridge_dendro.core.matching import Objects, match_objects
 from rbridge_dendro.core.tree import Tree
-from rbridge_dendro.errors import InputError
 from rbridge_dendro.plotting import attributes, drawing
 from rbridge_dendro.plotting.coordinates import coordinates, shared_nodes
 from rbridge_dendro.plotting.labels import leaf_names
@@ -59,21 +59,12 @@ def tanglegram(a: Any, b: Any, *, main_left: str = "", main_right: str = "") -> 
 
 def _counterparts(a: Tree, b: Tree) -> Ints:
     """For each leaf of `a`, the same object in `b`."""
-    if a.n_leaves != b.n_leaves:
-        raise InputError(f"a has {a.n_leaves} leaves and b has {b.n_leaves}; they must be the same")
     ours, theirs = (pd.Index(list(map(str, leaf_names(tree)))) for tree in (a, b))
     # Newick names unlabelled leaves 1 to n, as the picture does, and forgets their rows.
-    unlabelled = (a.labels is None or b.labels is None) and not in_another_order(ours, theirs)
-    if unlabelled or ours.equals(theirs):
-        return np.arange(a.n_leaves)
-    for name, labels in (("a", ours), ("b", theirs)):
-        if not labels.is_unique:
-            twice = labels[labels.duplicated()][0]
-            raise InputError(f"{name} has the label {twice!r} twice, so leaves cannot be matched")
-    found = theirs.get_indexer(ours)
-    if (found < 0).any():
-        raise InputError(f"a has the label {ours[int(found.argmin())]!r}, which b lacks")
-    return found.astype(np.int64)
+    named = (a.labels is not None and b.labels is not None) or in_another_order(ours, theirs)
+    return match_objects(
+        Objects("b", b.n_leaves, theirs), Objects("a", a.n_leaves, ours if named else None)
+    )
 
 
 def _link_strokes(a: Tree, b: Tree, twins: Ints) -> list[Stroke]:

@@ -7,11 +7,11 @@ from typing import NamedTuple
 import numpy as np
 
 from rbridge_dendro.core.arrays import Bools, Floats, Ints
+from rbridge_dendro.core.unions import find, flatten, unite
 from rbridge_dendro.runtime.jit import helper, kernel
 from rbridge_dendro.runtime.threads import run_tasks
 from rbridge_dendro.spatial.batches import Block, blocks, run_in_order
 from rbridge_dendro.spatial.geometry import squared_distance, squared_limit
-from rbridge_dendro.spatial.unions import find, flatten, unite
 
 GRID_AXES = 3
 # Neighbours lie at most this many buckets apart along each axis.

@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 from rbridge_dendro.core.arrays import Bools, Floats, Ints
+from rbridge_dendro.core.unions import find, flatten, unite
 from rbridge_dendro.runtime.jit import helper, kernel
 from rbridge_dendro.runtime.threads import run_tasks
 from rbridge_dendro.spatial.batches import Block, run_in_order
@@ -23,7 +24,6 @@ from rbridge_dendro.spatial.kdtree import (
     query_blocks,
     start_walk,
 )
-from rbridge_dendro.spatial.unions import find, flatten, unite
 
 
 def components(tree: KdTree, reach: float) -> Ints:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from rbridge_dendro.core.arrays import Floats, Ints
+from rbridge_dendro.core.unions import flatten, unite_pairs
 from rbridge_dendro.runtime.jit import helper, kernel
 from rbridge_dendro.runtime.threads import run_tasks
 from rbridge_dendro.spatial.batches import Block
@@ -18,7 +19,6 @@ from rbridge_dendro.spatial.kdtree import (
     query_blocks,
     start_walk,
 )
-from rbridge_dendro.spatial.unions import flatten, unite_pairs
 
 # A batch remembers the lightest edge of this many parts. A power of two.
 _REMEMBERED = 1024

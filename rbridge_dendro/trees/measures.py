@@ -10,11 +10,10 @@ from rbridge_dendro.core.arrays import Floats, Ints
 from rbridge_dendro.core.as_tree import as_tree
 from rbridge_dendro.core.banner import Banner
 from rbridge_dendro.core.dist import Dist
-from rbridge_dendro.core.labels import name_of
+from rbridge_dendro.core.matching import Objects, match_objects
 from rbridge_dendro.core.tree import Tree
 from rbridge_dendro.distance.as_dist import given_dist, require_two_objects
 from rbridge_dendro.distance.extent import Extent, finite_extent
-from rbridge_dendro.errors import InputError
 from rbridge_dendro.trees.fit import distortion, ends_of, fit_of
 
 MEASURES = ("ntb", "tb", "cor", "mae", "sdr", "ac", "cc")
@@ -93,7 +92,8 @@ def banner_coefficient(pairs: Ints, heights: Floats) -> float:
 
 
 def _mean_shortfall(heights: Floats, top: float) -> float:
-    return float(np.mean(1 - heights / top)) if top else math.nan
+    """Summed from left to right, which gives the bits of R's cluster package."""
+    return float(np.cumsum(1 - heights / top)[-1] / len(heights)) if top else math.nan
 
 
 def chaining_coefficient(tree: Tree) -> float:
@@ -102,7 +102,7 @@ def chaining_coefficient(tree: Tree) -> float:
     return int(gaps.sum()) / ((n - 1) * (n - 2) / 2) if n > 2 else 0.0
 
 
-def _matched(prox: Any, ultr: Any) -> tuple[Dist, Extent, Tree | Dist, Ints | None]:
+def _matched(prox: Any, ultr: Any) -> tuple[Dist, Extent, Tree | Dist, Ints]:
     prox = given_dist(prox, "prox")
     is_matrix = isinstance(ultr, np.ndarray) and ultr.shape == (prox.size - 1, 4)
     if isinstance(ultr, Tree) or hasattr(ultr, "get_left") or is_matrix:
@@ -113,25 +113,8 @@ def _matched(prox: Any, ultr: Any) -> tuple[Dist, Extent, Tree | Dist, Ints | No
     return prox, finite_extent(prox, "prox"), ultr, positions
 
 
-def _positions(prox: Dist, other: Tree | Dist, argument: str) -> Ints | None:
-    """Where each object of `prox` is in `other`. Labels match as text, the form they take in R."""
+def _positions(prox: Dist, other: Tree | Dist, argument: str) -> Ints:
+    """Where each object of `prox` is in `other`."""
     size = other.n_leaves if isinstance(other, Tree) else other.size
-    if size != prox.size:
-        raise InputError(f"prox has {prox.size} objects but {argument} has {size}")
-    if prox.labels is None or other.labels is None or prox.labels.equals(other.labels):
-        return None
-    ours, theirs = prox.labels.map(str), other.labels.map(str)
-    if ours.equals(theirs):
-        return None
-    for name, labels, others in (("prox", ours, theirs), (argument, theirs, ours)):
-        if len(alone := labels[~labels.isin(others)]):
-            raise InputError(
-                f"prox and {argument} have different labels: only {name} has "
-                f"{name_of(alone, 0)}; use with_labels if the objects are the same"
-            )
-    if not ours.is_unique:
-        raise InputError(
-            f"prox and {argument} list their labels in different orders, and cannot be aligned "
-            f"because {name_of(ours[ours.duplicated()], 0)} occurs more than once"
-        )
-    return theirs.get_indexer(ours).astype(np.int64)
+    theirs, ours = Objects(argument, size, other.labels), Objects("prox", prox.size, prox.labels)
+    return match_objects(theirs, ours)

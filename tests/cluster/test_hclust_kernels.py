@@ -8,7 +8,7 @@ from support.naive_hclust import METHODS, naive_hclust, naive_members
 from support.tables import SHAPES, table
 
 import rbridge_dendro as rd
-from rbridge_dendro.cluster import agglomerate
+from rbridge_dendro.cluster import agglomerate, batches
 
 
 def assert_is_naive_tree(tree, d, method, members=None):
@@ -47,8 +47,8 @@ def test_a_dead_witness_spares_no_scan():
 def test_packing_batches_and_threads(method, threads, monkeypatch):
     monkeypatch.setenv("RBRIDGE_DENDRO_THREADS", str(threads))
     monkeypatch.setattr(agglomerate, "_CLUSTERS_PER_THREAD", 20)
-    monkeypatch.setattr(agglomerate, "_PACK_FROM", 8)
-    monkeypatch.setattr(agglomerate, "_UPDATES_PER_BATCH", 20_000)
+    monkeypatch.setattr(batches, "_PACK_FROM", 8)
+    monkeypatch.setattr(batches, "_UPDATES_PER_BATCH", 20_000)
     for shape in ["likert", "one decimal", "hubs"]:
         d = rd.dist(table(shape, 300, seed=threads))
         assert_is_naive_tree(rd.hclust(d, method), d, method)

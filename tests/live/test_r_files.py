@@ -141,10 +141,7 @@ def test_trees_built_in_python_equal_rs_and_work_there(tmp_path):
                        hclust(structure(c(1, 3, 2), Size = 3L, class = "dist")))
         same(ours[1:7], lapply(theirs, uncalled))
         twins <- list(cluster::agnes(d, method = "ward"), cluster::diana(d))
-        stopifnot(all.equal(lapply(unname(ours[8:9]), uncalled), lapply(twins, uncalled),
-                            tolerance = 1e-14))
-        fields <- function(x) uncalled(x)[!names(x) %in% c("ac", "dc")]
-        same(lapply(ours[8:9], fields), lapply(twins, fields))
+        same(lapply(ours[8:9], uncalled), lapply(twins, uncalled))
         for (x in ours[c("tree", "back", "agnes", "diana", "multi", "red")]) { print(x); plot(x) }
         plot(ours$tree)
         same(list(rect.hclust(ours$tree, 3), cutree(ours$tree, h = 5), as.dendrogram(ours$tree),

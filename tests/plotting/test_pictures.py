@@ -224,7 +224,7 @@ def test_modes_lie_over_the_noise():
         (lambda t: rd.rect_hclust(t, 2), "call plot first"),
         (lambda t: rd.rect_hclust(t), "either k"),
         (lambda t: rd.rect_hclust(t, 2, which=3), "between 1 and 2"),
-        (lambda t: rd.tanglegram(t, t.with_labels(list("abcdx"))), "'e', which b lacks"),
+        (lambda t: rd.tanglegram(t, t.with_labels(list("abcdx"))), "only a has 'e'"),
         (lambda t: rd.heatmap(np.eye(3), t), "5 leaves"),
         (lambda t: rd.heatmap([[1, 2]]), "two rows"),
         (lambda t: rd.heatmap(np.eye(3), cmap="nope"), "cmap"),

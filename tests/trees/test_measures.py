@@ -91,9 +91,9 @@ def test_numbers_as_labels_match_their_text_from_r():
     ("labels", "ultr", "message"),
     [
         ("abc", rd.as_dist([1, 2, 2], list("abd")), "only prox has 'c'"),
-        ("aab", rd.as_dist([1, 2, 2], list("abd")), "only ultr has 'd'"),
-        ("aab", rd.as_dist([1, 2, 2], list("aba")), "'a' occurs more than once"),
-        ("abc", np.ones(6), "prox has 3 objects but ultr has 4"),
+        ("abc", rd.as_dist([1, 2, 2], list("abd")), "only ultr has 'd'"),
+        ("aab", rd.as_dist([1, 2, 2], list("aba")), r"duplicate labels \('a'\)"),
+        ("abc", np.ones(6), "ultr has 4 objects and prox has 3"),
         ("abc", [1, math.nan, 2], "ultr: the distance between 0 and 2 is missing"),
     ],
 )

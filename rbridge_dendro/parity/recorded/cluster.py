@@ -34,4 +34,4 @@ def _checks(values: list[str], case: dict[str, Any]) -> Iterator[Check]:
     yield Check("merge", tree.merge, case["merge"])
     yield Check("order", tree.order + 1, case["order"])
     yield Check("height", tree.height, np.array(case["height"], float))
-    yield Check("coefficient", coefficient, float(case["coefficient"][0]), atol=1e-14)
+    yield Check("coefficient", coefficient, float(case["coefficient"][0]))

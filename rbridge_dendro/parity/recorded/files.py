@@ -11,9 +11,6 @@ import numpy as np
 from rbridge_dendro.files.table import read_dist, read_table
 from rbridge_dendro.parity.cases import Case, Check
 
-# Without x86's extended precision, the last bit of a number may differ from the recorded one.
-_RTOL = 0 if np.finfo(np.longdouble).nmant == 63 else 2.0**-52
-
 
 def cases(folder: Path) -> Iterator[Case]:
     for record in json.loads((folder / "cases.json").read_bytes()):
@@ -28,6 +25,6 @@ def _read(folder: Path, record: dict[str, Any]) -> Iterator[Check]:
         table = read_table(folder / record["file"])
         values, labels = table.to_numpy().ravel("F"), table.index
     expected = [np.nan if text == "NA" else float(text) for text in record["values"]]
-    yield Check("values", values, expected, rtol=_RTOL)
+    yield Check("values", values, expected)
     if record["labels"] is not None:
         yield Check("labels", labels, record["labels"])

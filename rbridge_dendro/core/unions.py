@@ -1,4 +1,4 @@
-"""Disjoint sets in one array, `above`, in which no item points to a higher one."""
+"""Disjoint sets in one array, `above`, in which `unite` makes the lowest item the root."""
 
 from rbridge_dendro.core.arrays import Bools, Ints
 from rbridge_dendro.runtime.jit import helper, kernel
