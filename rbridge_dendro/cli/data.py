@@ -108,7 +108,7 @@ def _as_declared(content: Any, proximities: bool | None) -> pd.DataFrame | Dist:
         from rbridge_dendro.files.content import is_distance_square
 
         named_alike = table.index.is_unique and set(table.columns) == set(table.index)
-        square = table[table.index] if named_alike else table
+        square = table.reindex(columns=table.index) if named_alike else table
         if is_distance_square(as_floats(square, "the table")):
             say("The table is square and symmetric with a zero diagonal, so it holds distances")
             return rd.as_dist(square)
