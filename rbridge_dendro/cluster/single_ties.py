@@ -16,14 +16,14 @@ from rbridge_dendro.core.arrays import Bools, Floats, Ints
 from rbridge_dendro.core.dist import Dist
 from rbridge_dendro.core.hclust import Hclust
 from rbridge_dendro.distance.dist import Observations
-from rbridge_dendro.distance.metrics import BLOCK, METRICS, distances_from
+from rbridge_dendro.distance.metrics import BLOCK, N_CODES, distances_from
 from rbridge_dendro.runtime.intrinsics import observe, prefetch, publish
 from rbridge_dendro.runtime.jit import Variant, helper, int64, kernel, variant
 from rbridge_dendro.runtime.threads import DONE, STOP, run_watched
 
 _APART, _IN_TOUCH, _TAKEN = range(3)
 # In place of a metric: the one row of `rows` is a condensed vector.
-_STORED = len(METRICS)
+_STORED = N_CODES
 
 
 class Pool(NamedTuple):

@@ -11,9 +11,9 @@ from rbridge_dendro.core.arrays import Floats
 from rbridge_dendro.core.condensed import empty_condensed, row_bases, row_blocks
 from rbridge_dendro.core.dist import Dist
 from rbridge_dendro.core.numeric import as_table
-from rbridge_dendro.distance.metrics import BLOCK, METRICS, fill_rows, needs_counts
+from rbridge_dendro.distance.metrics import BLOCK, METRICS, fill_rows, measure_for
 from rbridge_dendro.errors import InputError, InputTypeError
-from rbridge_dendro.runtime.jit import Variant, variant
+from rbridge_dendro.runtime.jit import Variant
 from rbridge_dendro.runtime.threads import run_tasks
 
 _ROWS_PER_TILE = 32
@@ -29,9 +29,7 @@ class Observations(NamedTuple):
 
     @property
     def measure(self) -> tuple[Variant, Variant, float]:
-        """The leading arguments of `distances_from`."""
-        code = METRICS.index(self.metric)
-        return variant(code), variant(needs_counts(code, self.rows)), self.p or 0.0
+        return measure_for(self.metric, self.p, self.rows)
 
 
 def dist(x: Any, method: str = "euclidean", p: float = 2) -> Dist:

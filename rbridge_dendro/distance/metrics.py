@@ -10,19 +10,17 @@ import sys
 import numpy as np
 
 from rbridge_dendro.core.arrays import Floats, Ints
-from rbridge_dendro.runtime.jit import Variant, helper, int64, kernel
+from rbridge_dendro.distance.powers import power, products_help, raise_to
+from rbridge_dendro.runtime.jit import Variant, helper, int64, kernel, variant
 
 METRICS = ("euclidean", "maximum", "manhattan", "canberra", "binary", "minkowski")
 EUCLIDEAN, MAXIMUM, MANHATTAN, CANBERRA, BINARY, MINKOWSKI = range(len(METRICS))
+# Minkowski with no missing values, whose powers are raised side by side.
+_POWERS = len(METRICS)
+N_CODES = _POWERS + 1
 BLOCK = 512
 _TILE_COLUMNS = 64
 _SMALLEST_NORMAL = sys.float_info.min
-
-
-@helper
-def _power(x: float, p: float) -> float:
-    """R's `^`."""
-    return x if p == 1 else x * x if p == 2 else float(x**p)
 
 
 @helper
@@ -40,7 +38,7 @@ def _add_column(
     if metric == EUCLIDEAN:
         term = (x - y) * (x - y)
     elif metric == MINKOWSKI:
-        term = _power(gap, p)
+        term = power(gap, p)
     elif metric == CANBERRA:
         size = abs(x) + abs(y)
         term = gap / size
@@ -64,8 +62,30 @@ def _finish(metric: int, counted: bool, p: float, total: float, used: float, wid
     if metric == EUCLIDEAN:
         return math.sqrt(total)
     if metric == MINKOWSKI:
-        return _power(total, 1.0 / p)
+        return power(total, 1.0 / p)
     return total
+
+
+@helper
+def _add_powers(
+    p: float,
+    point: Floats,
+    columns: Floats,
+    start: int,
+    out: Floats,
+    terms: Floats,
+    first: int,
+    stop: int,
+) -> None:
+    for c in range(first, stop):
+        x, ys = point[c], columns[c][start:]
+        for j in range(len(out)):
+            terms[j] = abs(x - ys[j])
+        raise_to(p, terms)
+        for j in range(len(out)):
+            out[j] += terms[j]
+    if stop == len(point):
+        raise_to(1.0 / p, out)
 
 
 @helper
@@ -87,6 +107,9 @@ def _add_columns(
         out[j] = 0.0
         if counts:
             used[j] = -1.0 if code == BINARY else 0.0
+    if code == _POWERS:
+        _add_powers(p, point, columns, start, out, used[: len(out)], first, stop)
+        return
     for c in range(first, stop - 3, 4):
         x0, x1, x2, x3 = point[c], point[c + 1], point[c + 2], point[c + 3]
         y0, y1 = columns[c][start:], columns[c + 1][start:]
@@ -151,6 +174,12 @@ def fill_rows(
                     )
 
 
-def needs_counts(metric: int, rows: Floats) -> bool:
-    """Whether any column can drop out of a pair's sum."""
-    return metric in (CANBERRA, BINARY) or not np.isfinite(rows).all()
+def measure_for(metric: str, p: float | None, rows: Floats) -> tuple[Variant, Variant, float]:
+    """The leading arguments of `distances_from`. Columns are counted if any can drop out."""
+    code = METRICS.index(metric)
+    counted = code in (CANBERRA, BINARY) or not np.isfinite(rows).all()
+    if p == 1:
+        code = MANHATTAN
+    elif code == MINKOWSKI and not counted and products_help():
+        code = _POWERS
+    return variant(code), variant(counted), p or 0.0

@@ -20,6 +20,23 @@ def test_matches_the_naive_sums(metric, missing, n, width):
         np.testing.assert_array_equal(rd.dist(x, metric, p).values, naive_dist(x, metric, p))
 
 
+@pytest.mark.parametrize("p", [0.5, 1, 1.5, 2, 3, 4, 5.5, 6, 6.5, 7, 2.7])
+def test_powers_have_the_bits_of_the_c_library(p):
+    """`pow` does not round one power in a thousand correctly, and R has those bits too."""
+
+    def power(x, p):
+        return x * x if p == 2 else np.float_power(x, p)
+
+    rng = np.random.default_rng(1)
+    halfway = rng.integers(0, 2**18, 200)  # The cubes of some gaps have one bit too many.
+    edges = [0, 0, 5e-324, 1e-308, 1, 2, 1e308, -1e308]
+    x = np.r_[rng.random(400), 10 ** rng.uniform(-120, 120, 200), halfway, edges]
+    first, second = np.triu_indices(len(x), 1)
+    with np.errstate(all="ignore"):
+        expected = power(power(abs(x[first] - x[second]), p), 1 / p)
+    np.testing.assert_array_equal(rd.dist(x, "minkowski", p).values, expected)
+
+
 def test_blocks_and_threads_leave_no_seams():
     x = np.random.default_rng(0).integers(0, 9, (1300, 67))  # Sums of integers are exact.
     np.testing.assert_array_equal(rd.dist(x, "manhattan").values, pdist(x, "cityblock"))
