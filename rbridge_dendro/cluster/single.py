@@ -9,11 +9,14 @@ from typing import Any
 
 import numpy as np
 
+from rbridge_dendro.cluster.close_pairs import NO_PAIRS, ClosePairs, close_pairs, close_points
+from rbridge_dendro.cluster.contraction import contract, lower_to_row
 from rbridge_dendro.cluster.scan import drop_at, first_minimum, prefetch_ahead, rank_of
 from rbridge_dendro.cluster.single_ties import Pool, drop_from_pool, new_pool, order_ties
 from rbridge_dendro.core.arrays import Bools, Floats, Ints
 from rbridge_dendro.core.condensed import row_bases
 from rbridge_dendro.core.dist import Dist
+from rbridge_dendro.core.unions import flatten, unite_pairs
 from rbridge_dendro.distance.as_dist import require_finite, unusable_distance
 from rbridge_dendro.distance.dist import Observations
 from rbridge_dendro.distance.metrics import BLOCK, distances_from
@@ -21,17 +24,40 @@ from rbridge_dendro.runtime.intrinsics import observe, publish
 from rbridge_dendro.runtime.jit import Variant, int64, kernel
 from rbridge_dendro.runtime.threads import DONE, STOP, run_watched
 
+# With more groups than this, their distances cost more time and memory than they save.
+_MOST_GROUPS, _MOST_SHARE_OF_GROUPS = 8192, 0.4
+
 
 def single_linkage(source: Observations | Dist) -> tuple[Ints, Floats]:
     """A member of each of the two clusters of each fusion, and its height, in R's order."""
+    close = NO_PAIRS
     if isinstance(source, Dist):
-        pairs, heights = _sorted_path(*_visit_stored(source))
+        close = close_pairs(source)
+        pairs, heights = _span_stored(source, close)
     elif _space_helps(source):
         pairs, heights = _search_by_space(source)
+        close = close_points(source.rows, heights)
     else:
         pairs, heights = _sorted_path(*_visit_points(source))
     tied = (heights[1:] == heights[:-1]).any()
-    return order_ties(source, pairs, heights) if tied else pairs, heights
+    return order_ties(source, close, pairs, heights) if tied else pairs, heights
+
+
+def _span_stored(d: Dist, close: ClosePairs) -> tuple[Ints, Floats]:
+    """The close pairs join the objects into groups, and Prim's algorithm joins the groups."""
+    if len(close.first):
+        groups, joins = np.arange(d.size), np.empty(len(close.first), np.bool_)
+        unite_pairs(groups, close.first, close.second, joins)
+        if d.size - joins.sum() <= min(_MOST_GROUPS, _MOST_SHARE_OF_GROUPS * d.size):
+            flatten(groups)
+            pieces, members = contract(d, groups)
+            pairs, heights = _sorted_path(*_visit_stored(pieces))
+            near, far = (
+                np.column_stack([close.first[joins], close.second[joins]]),
+                heights > close.limit,
+            )
+            return np.r_[near, members[pairs[far]]], np.r_[close.distances[joins], heights[far]]
+    return _sorted_path(*_visit_stored(d))
 
 
 def _sorted_path(visits: Ints, heights: Floats) -> tuple[Ints, Floats]:
@@ -93,11 +119,8 @@ def _prim_stored(
     n, zero = len(bases), int64(0)
     for step in range(n):
         publish(signals, DONE, step)
-        point, finite = visits[step], True
-        row, later_gaps = d[bases[point] + point + 1 : bases[point] + n], gaps[point + 1 :]
-        for j in range(len(row)):
-            finite &= abs(row[j]) < math.inf
-            later_gaps[j] = row[j] if row[j] < later_gaps[j] else later_gaps[j]
+        point = visits[step]
+        finite = lower_to_row(d, bases, point, gaps)
         if step == n - 1 or not finite or observe(signals, STOP):
             return finite
         earlier = queue[: rank_of(queue, n - step, point)]

@@ -3,7 +3,8 @@
 At one height, the clusters fall into connected groups. R takes the groups in order of their
 lowest member. The lowest cluster of a group first takes the neighbour that it remembers, and from
 then on always the lowest cluster in touch. The spanning tree shows the groups but not who touches
-whom, so distances within a group are computed again; no pair of points is needed twice.
+whom. The close pairs tell that, and above their limit the distances within a group are computed
+again; no pair of points is needed twice.
 """
 
 import math
@@ -11,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from rbridge_dendro.cluster.close_pairs import ClosePairs
 from rbridge_dendro.cluster.scan import first_minimum
 from rbridge_dendro.core.arrays import Bools, Floats, Ints
 from rbridge_dendro.core.dist import Dist
@@ -58,6 +60,14 @@ class _History(NamedTuple):
     marks: Ints
 
 
+class _Links(NamedTuple):
+    """Each point's close pairs that are still unread, nearest first. A pair has two ends."""
+
+    next_end: Ints  # by point, or -1
+    following: Ints  # by end
+    drawn_in: Ints  # by point, the last group in which it came into touch
+
+
 def new_pool(n: int, columns: Floats) -> Pool:
     scratch, alive = np.empty((2, BLOCK)), np.ones(max(BLOCK, n), np.bool_)
     return Pool(np.arange(n), columns, scratch[0], scratch[1], alive)
@@ -70,7 +80,9 @@ def drop_from_pool(pool: Pool, at: int, last: int) -> None:
         pool.columns[c, at] = pool.columns[c, last]
 
 
-def order_ties(source: Observations | Dist, edges: Ints, heights: Floats) -> Ints:
+def order_ties(
+    source: Observations | Dist, close: ClosePairs, edges: Ints, heights: Floats
+) -> Ints:
     """R's fusions, given a spanning tree sorted by height."""
     n = len(heights) + 1
     if isinstance(source, Dist):
@@ -80,7 +92,8 @@ def order_ties(source: Observations | Dist, edges: Ints, heights: Floats) -> Int
         measure, rows, pool = source.measure, source.rows, new_pool(n, source.rows.T.copy())
     groups = _groups(Hclust.from_joins(edges[:, 0], edges[:, 1], heights))
     history = _History(np.empty((n - 1, 2), np.int64), np.full(n, -1), np.arange(n), np.full(n, -1))
-    arguments = *measure, rows, pool, groups, history
+    links = _Links(np.full(n, -1), np.empty(2 * len(close.first), np.int64), np.full(n, -1))
+    arguments = *measure, rows, pool, close, links, groups, history
     run_watched(
         lambda signals: _fuse_groups(*arguments, signals),
         n,
@@ -108,7 +121,7 @@ def _groups(tree: Hclust) -> _Groups:
         layout.size[clusters],
         np.full(len(clusters), _APART),
         layout.leaves,
-        np.empty(n, np.int64),
+        np.full(n, -1),
     )
 
 
@@ -174,17 +187,40 @@ def _draw_touching(
 
     Return how many points stay, how many clusters are newly in touch, and the lowest of those.
     """
-    met, lowest, zero = 0, len(g.state), int64(0)
+    met, lowest, zero = int64(0), len(g.state), int64(0)
     if first_minimum(out, zero, pool.alive, zero, len(out), -math.inf)[1] <= height:
         for j in range(len(out) - 1, -1, -1):
             if out[j] <= height:
                 cluster = g.cluster_of[pool.points[left + j]]
                 count -= 1
                 drop_from_pool(pool, left + j, count)
-                if g.state[cluster] == _APART:
-                    g.state[cluster] = _IN_TOUCH
-                    met, lowest = met + 1, min(lowest, cluster)
+                met, lowest = _meet(g, cluster, met, lowest)
     return count, met, lowest
+
+
+@helper
+def _draw_linked(
+    pool: Pool, g: _Groups, close: ClosePairs, links: _Links, point: int, group: int, count: int
+) -> tuple[int, int, int]:
+    """As `_draw_touching`, from the close pairs of `point`. The near end of the pool is lost."""
+    met, lowest, end = int64(0), len(g.state), links.next_end[point]
+    while end >= 0 and close.distances[end // 2] <= g.heights[group]:
+        other = close.first[end // 2] if end % 2 else close.second[end // 2]
+        if g.cluster_of[other] > g.offsets[group] and links.drawn_in[other] != group:
+            count -= 1
+            pool.points[count], links.drawn_in[other] = other, group
+            met, lowest = _meet(g, g.cluster_of[other], met, lowest)
+        end = links.following[end]
+    links.next_end[point] = end
+    return count, met, lowest
+
+
+@helper
+def _meet(g: _Groups, cluster: int, met: int, lowest: int) -> tuple[int, int]:
+    if g.state[cluster] != _APART:
+        return met, lowest
+    g.state[cluster] = _IN_TOUCH
+    return met + 1, min(lowest, cluster)
 
 
 @kernel
@@ -194,10 +230,15 @@ def _fuse_groups(
     p: float,
     rows: Floats,
     pool: Pool,
+    close: ClosePairs,
+    links: _Links,
     g: _Groups,
     history: _History,
     signals: Ints,
 ) -> None:
+    for end in range(len(links.following) - 1, -1, -1):
+        point = close.second[end // 2] if end % 2 else close.first[end // 2]
+        links.following[end], links.next_end[point] = links.next_end[point], end
     step = int64(0)
     for group in range(len(g.heights)):
         first, stop, height = g.offsets[group], g.offsets[group + 1], g.heights[group]
@@ -210,6 +251,10 @@ def _fuse_groups(
                     break
                 if observe(signals, STOP):
                     return
+                if height <= close.limit:
+                    count, met, lowest = _draw_linked(pool, g, close, links, point, group, count)
+                    apart, next_lowest = apart - met, min(next_lowest, lowest)
+                    continue
                 for left in range((count - 1) // BLOCK * BLOCK, -1, -BLOCK):
                     out = pool.distances[: min(BLOCK, count - left)]
                     if len(metric) == _STORED:

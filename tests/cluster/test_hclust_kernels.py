@@ -8,7 +8,7 @@ from support.naive_hclust import METHODS, naive_hclust, naive_members
 from support.tables import SHAPES, table
 
 import rbridge_dendro as rd
-from rbridge_dendro.cluster import agglomerate, batches
+from rbridge_dendro.cluster import agglomerate, batches, close_pairs, contraction, single
 
 
 def assert_is_naive_tree(tree, d, method, members=None):
@@ -75,6 +75,47 @@ def test_single_linkage_without_a_matrix(shape, metric):
         tree = rd.hclust_points(x, "single", metric)
         assert tree == rd.hclust(d, "single")
         assert_is_naive_tree(tree, d, "single")
+
+
+@pytest.fixture(params=[(1, 3), (4, 12)])
+def few_close_pairs(request, monkeypatch):
+    """Small inputs take the path of large ones, with some ties below the limit and some above."""
+    wanted, most = request.param
+    settings = {"_WANTED": wanted, "_MOST": most, "_LEAST_OBJECTS": 30, "_LEAST_TIES": 1}
+    for name, value in (settings | {"_VALUES_PER_TASK": 1000}).items():
+        monkeypatch.setattr(close_pairs, name, value)
+    monkeypatch.setattr(contraction, "_ROWS_PER_TASK", 7)
+    monkeypatch.setattr(single, "_MOST_SHARE_OF_GROUPS", 0.9)
+
+
+@pytest.mark.usefixtures("few_close_pairs")
+@pytest.mark.parametrize("shape", SHAPES)
+def test_single_linkage_by_close_pairs(shape):
+    for seed, n in enumerate([*range(30, 90, 4), 400]):
+        x = table(shape, n, seed)
+        d = rd.dist(x)
+        tree = rd.hclust(d, "single")
+        assert_is_naive_tree(tree, d, "single")
+        assert rd.hclust_points(x, "single") == tree
+
+
+@pytest.mark.usefixtures("few_close_pairs")
+def test_single_linkage_by_close_pairs_of_few_values():
+    rng = np.random.default_rng(0)
+    for n in rng.integers(30, 60, 60):
+        d = rng.integers(-2, rng.integers(5, 150), n * (n - 1) // 2)
+        assert_is_naive_tree(rd.hclust(d, "single"), d, "single")
+
+
+@pytest.mark.usefixtures("few_close_pairs")
+@pytest.mark.parametrize(
+    ("value", "word"), [(np.nan, "missing"), (np.inf, "infinite"), (-np.inf, "infinite")]
+)
+def test_close_pairs_hide_no_bad_distance(value, word):
+    d = rd.dist(table("continuous", 100, seed=0)).values.copy()
+    d[100] = value
+    with pytest.raises(rd.InputError, match=f"between 1 and 3 is {word}"):
+        rd.hclust(d, "single")
 
 
 def test_single_linkage_without_a_matrix_on_missing_values():
