@@ -33,6 +33,8 @@ methods <- list(
 exact <- function(x) I(sprintf("%.17g", x))
 fields <- function(tree, coefficient) {
   list(merge = tree$merge, order = tree$order, height = exact(tree$height),
+       hclust_height = exact(as.hclust(tree)$height),
+       from_first = exact(cophenetic(tree)[seq_along(tree$height)]),
        coefficient = exact(coefficient))
 }
 cases <- list()

@@ -66,8 +66,9 @@ def _name(label: Any) -> str:
 def from_newick(text: str) -> Dendrogram:
     """One tree, with its leaves numbered as they come in the text, as in ape.
 
-    The deepest leaf stands at height 0. With no lengths at all, a node's height counts the levels
-    below it. The labels of inner nodes become the attribute `label`.
+    Leaves that are named 1 to n take those numbers instead. The deepest leaf stands at height 0.
+    With no lengths at all, a node's height counts the levels below it. The labels of inner nodes
+    become the attribute `label`.
     """
     if not isinstance(text, str):
         raise InputTypeError(
@@ -90,11 +91,18 @@ def from_newick(text: str) -> Dendrogram:
         heights=heights,
         midpoints=np.full(len(parents), np.nan),
         steps=steps_by_height(parents, heights),
-        values=np.arange(len(leaf_labels)),
+        values=_rows_of(leaf_labels.tolist()),
         labels=pd.Index(leaf_labels) if any(leaf_labels) else None,
         columns=columns,
     )
     return Dendrogram.from_walk(walk)
+
+
+def _rows_of(labels: list[Any]) -> Ints:
+    """The leaves of an unlabelled tree are named 1 to n, which gives them back their rows."""
+    n = len(labels)
+    numbered = str(labels[0]).isdecimal() and set(labels) == set(map(str, range(1, n + 1)))
+    return np.array(labels, np.int64) - 1 if numbered else np.arange(n)
 
 
 def _heights(parents: Ints, is_leaf: Bools, rows: Ints, texts: list[str]) -> Floats:

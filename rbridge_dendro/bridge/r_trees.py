@@ -95,7 +95,7 @@ def banner_from_r(value: RValue) -> Banner:
     described = described or {"Metric": _named_arguments(fields.get("call")).get("metric")}
     metric = f.text(described.get("method")) or f.text(described.get("Metric"))
     kind, coefficient = (Agnes, "ac") if "agnes" in value.texts("class") else (Diana, "dc")
-    return kind.from_pairs(
+    return kind.from_fusions(
         tree.children,
         banner[tree.layout.start[tree.children[1::2]] - 1],
         labels=None if in_order is None else in_order[tree.layout.start[: tree.n_leaves]],
@@ -163,20 +163,23 @@ def linkage_from_r(value: RValue) -> Multidendrogram:
     digits = f.number(fields.get("digits"), "digits")
     if not digits.is_integer():
         raise InputError(f"digits must be a whole number, not {digits}")
-    # Only the call says what the proximities were; if it used a variable, the heights tell.
+    # Only the call says what the proximities were. Where it does not spell that out, the heights
+    # tell: on distances they fall throughout only by the inversions of centroid or flexible.
     arguments = _named_arguments(fields.get("call"))
-    kind = f.text(arguments.get("type.prox", "distance"))
-    falling = bool(height[-1] < height[0] and (height[1:] <= height[:-1]).all())
+    kind, method, group = (f.text(arguments.get(name)) for name in ("type.prox", "method", "group"))
+    inverts = "type.prox" not in arguments and (method or "").startswith(("ce", "f"))
+    falling = bool(height[-1] < height[0] and (height[1:] <= height[:-1]).all()) and not inverts
     measures: dict[str, Any] = {name: f.number(fields.get(name), name) for name in _MEASURES}
     return Multidendrogram(
         offsets=np.cumsum([0, *map(len, rows)]),
         children=children_from_signed(signed, n, "merger"),
         node_heights=height,
         labels=f.labels_from_r(boxed(fields.get("coph")).attributes.get("Labels"), "Labels", n),
-        similarity=falling if kind is None or not arguments else kind.startswith("s"),
+        similarity=falling if kind is None else kind.startswith("s"),
         range=f.numbers(fields.get("range"), "range", len(rows)),
         digits=int(digits),
-        method=f.text(arguments.get("method")),
+        method=method,
+        group="pair" if group and group.startswith("p") else "variable",
         **measures,
     )
 

@@ -6,15 +6,12 @@ from pathlib import Path
 from typing import Any
 
 import click
-import pandas as pd
 
 from rbridge_dendro.cli import options
 from rbridge_dendro.cli.compare import require_unused
-from rbridge_dendro.cli.data import load_named
+from rbridge_dendro.cli.data import as_observations, load_named
 from rbridge_dendro.cli.output import print_table, say
 from rbridge_dendro.core.numeric import as_table
-from rbridge_dendro.errors import InputError
-from rbridge_dendro.files.objects import describe
 from rbridge_dendro.parity import live as live_r
 from rbridge_dendro.parity.cases import Area, areas
 from rbridge_dendro.parity.conformance import requests_for, run_areas
@@ -65,9 +62,7 @@ def conformance(
 
 def _read_table(source: str, name: str | None, table_options: dict[str, Any]) -> Any:
     content = load_named(source, name, distances=False, **table_options)
-    if not isinstance(content, pd.DataFrame | pd.Series):
-        raise InputError(f"{source} holds {describe(content)}; --data needs observations")
-    return as_table(content, source)[0]
+    return as_table(as_observations(source, content, table_options), source)[0]
 
 
 def _remade_areas(scratch: Path) -> list[Area]:

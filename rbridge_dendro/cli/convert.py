@@ -3,9 +3,7 @@
 from typing import Any
 
 import click
-import pandas as pd
 
-import rbridge_dendro as rd
 from rbridge_dendro.cli import options
 from rbridge_dendro.cli.data import load_named
 from rbridge_dendro.cli.output import check_outputs, say
@@ -40,7 +38,5 @@ def convert(
     output_format(target)
     check_outputs([target], [source])
     content = load_named(source, name, distances=distances, **table_options)
-    if distances and isinstance(content, pd.DataFrame | pd.Series):
-        content = rd.as_dist(content)
     save(content, target, name)
     say(f"{target}: wrote {describe(content)}")

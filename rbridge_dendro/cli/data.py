@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from pandas.api.types import is_numeric_dtype
 
 import rbridge_dendro as rd
 from rbridge_dendro.cli.output import say
@@ -36,19 +37,50 @@ class Data:
 
 
 def load_named(source: str, name: str | None = None, **table_options: Any) -> Any:
-    """What `load` gives, or a built-in data set if no file has that name."""
+    """What `load` gives, or a built-in data set if no file has that name.
+
+    A table from R or NumPy is treated as the reader treats one in a text file.
+    """
     selection = {option: table_options.get(option) for option in ("labels", "columns", "drop")}
     if source.lower() in _BUILT_IN and not Path(source).is_file():
         if any(selection.values()):
             path = Path(rd.datasets.__file__).with_name(f"{source.lower()}.csv")
             return load(path, **table_options)
-        return getattr(rd.datasets, source.lower())()
-    content = load(source, name, **table_options)
-    if is_table(source) or not any(selection.values()):
-        return content
-    if not isinstance(content, pd.DataFrame):
-        raise InputError(f"--labels, --columns and --drop do not apply to {describe(content)}")
-    return _selected(content, **selection)
+        content = getattr(rd.datasets, source.lower())()
+    else:
+        content = load(source, name, **table_options)
+    if any(selection.values()) and not is_table(source):
+        if not isinstance(content, pd.DataFrame):
+            raise InputError(f"--labels, --columns and --drop do not apply to {describe(content)}")
+        content = _selected(content, **selection)
+    distances = table_options.get("distances")
+    if distances and isinstance(content, pd.DataFrame | pd.Series):
+        return rd.as_dist(content)
+    undecided = distances is None and isinstance(content, pd.DataFrame)
+    return _distances_if_evident(content) if undecided else content
+
+
+def as_observations(source: str, content: Any, table_options: dict[str, Any]) -> pd.DataFrame:
+    """What `load_named` gave, as a table whose columns all measure its rows."""
+    if not isinstance(content, pd.DataFrame | pd.Series):
+        raise InputError(f"{source} holds {describe(content)}, not observations")
+    table = pd.DataFrame(content)
+    if is_table(source):
+        return table
+    from rbridge_dendro.files.labels import refuse_identifiers
+
+    for name, kind in table.dtypes.items():
+        if not is_numeric_dtype(kind):
+            raise InputError(
+                f"column {name!r} is not numeric; leave it out with --drop, or use it with --labels"
+            )
+    chosen = table_options.get("columns") or table_options.get("labels") is False
+    if table.shape[1] > 1 and not chosen:
+        names = [name if isinstance(name, str) else "" for name in table.columns]
+        refuse_identifiers(
+            as_floats(table, source), names, not isinstance(table.index, pd.RangeIndex)
+        )
+    return table
 
 
 def _selected(table: pd.DataFrame, labels: Any, columns: Any, drop: Any) -> pd.DataFrame:
@@ -86,7 +118,8 @@ def load_data(
         raise InputError(f"{source} holds {describe(content)}, not observations or distances")
     if not is_table(source):
         say(f"{source}: read {describe(content)}")
-    content = _as_declared(content, proximities)
+    if isinstance(content, Dist) and observations:
+        content = content.to_frame()
     if isinstance(content, Dist):
         if scale or metric:
             raise InputError(
@@ -94,25 +127,24 @@ def load_data(
                 "give --observations if its rows are observations"
             )
         return Data(content, similarity=similarities)
-    table = _scaled(content) if scale else content
-    return Data(table, metric or "euclidean", 2 if p is None else p)
+    table = as_observations(source, content, load_options)
+    return Data(_scaled(table) if scale else table, metric or "euclidean", 2 if p is None else p)
 
 
-def _as_declared(content: Any, proximities: bool | None) -> pd.DataFrame | Dist:
-    if isinstance(content, Dist):
-        return content.to_frame() if proximities is False else content
-    if proximities:
-        return rd.as_dist(content)
-    table = pd.DataFrame(content)
-    if proximities is None and table.shape[0] == table.shape[1]:
-        from rbridge_dendro.files.content import is_distance_square
+def _distances_if_evident(table: pd.DataFrame) -> pd.DataFrame | Dist:
+    if not 2 <= len(table) == table.shape[1] or not all(map(is_numeric_dtype, table.dtypes)):
+        return table
+    from rbridge_dendro.files.content import holds_distances
+    from rbridge_dendro.files.matrix import form_of
 
-        named_alike = table.index.is_unique and set(table.columns) == set(table.index)
-        square = table.reindex(columns=table.index) if named_alike else table
-        if is_distance_square(as_floats(square, "the table")):
-            say("The table is square and symmetric with a zero diagonal, so it holds distances")
-            return rd.as_dist(square)
-    return table
+    alike = table.index.is_unique and set(table.columns) == set(table.index)
+    square = table.reindex(columns=table.index) if alike else table
+    named = alike and not isinstance(table.index, pd.RangeIndex)
+    values = as_floats(square, "the table")
+    if not holds_distances(values, form_of(values), named, len(table)):
+        return table
+    say("The table is a symmetric square or a triangle, so it holds distances")
+    return rd.as_dist(square)
 
 
 def _scaled(table: pd.DataFrame) -> pd.DataFrame:

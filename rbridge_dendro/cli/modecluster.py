@@ -9,13 +9,17 @@ import numpy as np
 import pandas as pd
 
 from rbridge_dendro.cli import options
+from rbridge_dendro.cli.data import as_observations, load_named
 from rbridge_dendro.cli.output import check_outputs, print_table, say
+from rbridge_dendro.core.numeric import as_floats
 from rbridge_dendro.errors import InputError
-from rbridge_dendro.files.table import read_table
+from rbridge_dendro.files.objects import format_of, is_table, save
 from rbridge_dendro.mode.arguments import as_length, as_threshold
 from rbridge_dendro.mode.cluster import ModeClustering, mode_cluster
 from rbridge_dendro.mode.growth import growing_radii
 from rbridge_dendro.mode.nifti import is_nifti, read_voxels, write_label_volume
+
+_R_FORMATS = ("rds", "rdata")
 
 
 @click.command()
@@ -41,9 +45,14 @@ from rbridge_dendro.mode.nifti import is_nifti, read_voxels, write_label_volume
 @click.option("--nnbetween", is_flag=True, help="Report it by nearest neighbours.")
 @click.option("--above", type=float, metavar="V", help="For NIfTI: take the voxels above V.")
 @click.option(
-    "-o", "--outfile", metavar="FILE", help="Write to FILE: a label volume if .nii or .nii.gz."
+    "-o",
+    "--outfile",
+    metavar="FILE",
+    help="Write to FILE: CSV, .rds, or .nii(.gz) for a label volume.",
 )
+@click.option("--observations", is_flag=True, help="FILE holds points, even if it is symmetric.")
 @options.json_option
+@options.name_option
 @options.table_options
 def modecluster(
     file: str,
@@ -54,14 +63,15 @@ def modecluster(
     step: float | None,
     outfile: str | None,
     as_json: bool,
+    name: str | None,
     table_options: dict[str, Any],
     **flags: bool,
 ) -> None:
     """Find dense clusters of points, and print each clustered point with its cluster.
 
     FILE holds a point on each line, as CSV or separated by spaces; the default is standard input.
-    It may also be a NIfTI volume, whose voxels are measured in millimetres. Clusters merge by
-    nearest neighbours unless another rule is named.
+    It may also be a table in .rds or .npy, or a NIfTI volume, whose voxels are measured in
+    millimetres. Clusters merge by nearest neighbours unless another rule is named.
 
     \b
     Examples:
@@ -71,7 +81,7 @@ def modecluster(
     settings = _settings(radius, threshold, startradius, step, flags)
     _check_files(file, outfile, above, as_json, table_options)
     if above is None:
-        table = read_table(file, **table_options)
+        table = _points_in(file, name, flags["observations"], table_options)
         labelled = not isinstance(table.index, pd.RangeIndex)
         # Messages count the rows of a file from 1.
         points = table if labelled else table.set_axis(table.index + 1)
@@ -86,8 +96,25 @@ def modecluster(
     if outfile is not None and is_nifti(outfile):
         write_label_volume(found, voxels, outfile)
         say(f"{outfile}: wrote the label volume")
+    elif outfile is not None and format_of(outfile) in _R_FORMATS:
+        save(_listing(found, labelled, flags), outfile)
     else:
         print_table(_listing(found, labelled, flags), as_json, outfile)
+
+
+def _points_in(
+    file: str, name: str | None, observations: bool, reading: dict[str, Any]
+) -> pd.DataFrame:
+    table = as_observations(file, load_named(file, name, distances=False, **reading), reading)
+    # A few points can be symmetric by chance.
+    if 3 < len(table) == table.shape[1] and not observations:
+        square = as_floats(table, file)
+        if square.any() and not square.diagonal().any() and np.allclose(square, square.T):
+            raise InputError(
+                f"{file} is symmetric with a zero diagonal, so it seems to hold distances; "
+                "give --observations if its rows are points"
+            )
+    return table
 
 
 def _settings(
@@ -117,6 +144,11 @@ def _check_files(
 ) -> None:
     check_outputs([outfile], [file])
     writes_volume = outfile is not None and is_nifti(outfile)
+    if outfile is not None and not is_table(outfile):
+        if format_of(outfile) not in _R_FORMATS:
+            raise InputError(f"{outfile} cannot hold a table of points; use .csv or .rds")
+        if as_json:
+            raise InputError(f"--json is for text, but {outfile} is a file of R")
     if not is_nifti(file):
         if above is not None or writes_volume:
             needs = "a label volume" if above is None else "--above"

@@ -26,7 +26,7 @@ from rbridge_dendro.core.arrays import Floats, Ints
 from rbridge_dendro.core.banner import Agnes
 from rbridge_dendro.core.numeric import as_floats
 from rbridge_dendro.distance.as_dist import given_dist
-from rbridge_dendro.distance.extent import finite_extent
+from rbridge_dendro.distance.extent import NOISE_SHARE, proximity_extent
 from rbridge_dendro.errors import InputError
 from rbridge_dendro.runtime.jit import helper, int64, kernel
 from rbridge_dendro.trees.measures import banner_coefficient
@@ -48,7 +48,7 @@ def agnes(d: Any, method: str = "average", par_method: Any = None) -> Agnes:
     """
     method = match_name(method, METHODS, "method")
     coefficients, d = _coefficients(method, par_method), given_dist(d)
-    finite_extent(d, "d")
+    proximity_extent(d, "d", NOISE_SHARE)
     n = d.size
     pairs, heights, scratch = np.empty((n - 1, 2), np.int64), np.empty(n - 1), np.empty((2, n))
 
@@ -63,7 +63,7 @@ def agnes(d: Any, method: str = "average", par_method: Any = None) -> Agnes:
     slots = load_slots(d, lambda values, out: np.copyto(out, values), "agnes")
     fuse_in_batches(slots, fuse, survivors, "agnes")
     ac = banner_coefficient(pairs, heights)
-    return Agnes.from_pairs(
+    return Agnes.from_fusions(
         pairs, heights, labels=d.labels, method=method, dist_method=d.method, ac=ac
     )
 

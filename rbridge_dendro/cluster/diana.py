@@ -19,7 +19,7 @@ from rbridge_dendro.core.banner import Diana
 from rbridge_dendro.core.condensed import row_bases
 from rbridge_dendro.core.hclust import Hclust
 from rbridge_dendro.distance.as_dist import given_dist
-from rbridge_dendro.distance.extent import proximity_extent
+from rbridge_dendro.distance.extent import NOISE_SHARE, proximity_extent
 from rbridge_dendro.errors import InputError
 from rbridge_dendro.runtime.intrinsics import observe, publish
 from rbridge_dendro.runtime.jit import helper, int64, kernel
@@ -27,8 +27,6 @@ from rbridge_dendro.runtime.threads import DONE, STOP, run_watched
 from rbridge_dendro.trees.measures import banner_coefficient
 
 _EPSILON = 2.0**-52
-# `1 - cor` can fall this far below zero. On really negative distances R's result is no tree.
-_NOISE_SHARE = 1e-12
 
 
 class _Work(NamedTuple):
@@ -49,7 +47,7 @@ def diana(d: Any) -> Diana:
     The height of a split is the diameter of the cluster that is split.
     """
     d = given_dist(d)
-    n, extent = d.size, proximity_extent(d, "d", _NOISE_SHARE)
+    n, extent = d.size, proximity_extent(d, "d", NOISE_SHARE)
     if extent.greatest * n == math.inf:
         raise InputError("d holds values so large that their sums overflow; scale them down")
     sums, moved, spare = np.empty((3, n)), np.empty(n, np.bool_), np.empty(n, np.int64)

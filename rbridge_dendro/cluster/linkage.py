@@ -62,7 +62,7 @@ def linkage(
     """
     method = match_name(method, METHODS, "method")
     similarity = match_name(type_prox, ("distance", "similarity"), "type_prox") == "similarity"
-    pairs_only = match_name(group, ("variable", "pair"), "group") == "pair"
+    group = match_name(group, ("variable", "pair"), "group")
     parameter = _parameter(method, par_method, similarity)
     for name, flag in (("weighted", weighted), ("round_heights", round_heights)):
         if not isinstance(flag, bool | np.bool_):
@@ -72,7 +72,7 @@ def linkage(
     precision = precision_for(prox.values, extent.greatest, digits)
     code, form = _formula_and_form(method, parameter, extent, similarity)
     dominant = _dominant(parameter, similarity)
-    rule = Rule(parameter, dominant, bool(weighted), pairs_only, bool(round_heights))
+    rule = Rule(parameter, dominant, bool(weighted), group == "pair", bool(round_heights))
 
     growth = _grow(prox, code, rule, form, precision)
     n_nodes = growth.n_nodes[0]
@@ -92,6 +92,7 @@ def linkage(
         range=growth.ranges[:n_nodes],
         digits=precision.digits,
         method=method,
+        group=group,
         cor=fit.cor,
         sdr=fit.sdr,
         ac=agglomerative_coefficient(tree, extent.greatest),

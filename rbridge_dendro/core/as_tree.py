@@ -30,6 +30,13 @@ def tree_from_scipy(z: Any, argument: str) -> Hclust:
     return _from_matrix(as_floats(z, argument), argument)
 
 
+def looks_like_linkage(array: Any) -> bool:
+    """Four columns, whose last counts all the leaves at the end, and whose first two are whole."""
+    shaped = array.ndim == 2 and array.shape[1] == 4 and len(array) and array.dtype.kind in "iuf"
+    counted = shaped and array[-1, 3] == len(array) + 1
+    return bool(counted and np.array_equal(array[:, :2], np.rint(array[:, :2])))
+
+
 def _from_matrix(z: Floats, argument: str) -> Hclust:
     problem = f"{argument} is not a valid linkage matrix"
     if z.ndim != 2 or z.shape[1] != 4 or len(z) == 0:

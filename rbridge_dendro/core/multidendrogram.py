@@ -19,6 +19,7 @@ class Multidendrogram(Tree):
     range: Floats
     digits: int
     method: str | None = None
+    group: str = "variable"
     cor: float
     sdr: float
     ac: float
@@ -37,6 +38,13 @@ class Multidendrogram(Tree):
             node = usable.argmin()
             raise InputError(f"range {node} is {spread[node]}; it must be finite and not negative")
         vars(self).update(range=read_only(spread), digits=as_whole_number(self.digits, "digits"))
+
+    @property
+    def stages(self) -> Ints:
+        """The nodes of one round fuse at once; only the order of the rows lists one first."""
+        if self.group == "pair":
+            return super().stages
+        return np.flatnonzero(np.diff(self.node_heights, prepend=np.nan, append=np.nan))
 
     @property
     def merger(self) -> tuple[Ints, ...]:

@@ -57,7 +57,14 @@ def _series_values(series: pd.Series, where: str) -> Floats:
     return _cell_values(series.to_numpy(object), where, series.index)
 
 
+def comes_from(library: str, x: Any) -> bool:
+    return any(kind.__module__.partition(".")[0] == library for kind in type(x).__mro__)
+
+
 def _array_values(x: Any, argument: str) -> NDArray[Any]:
+    # NumPy would transpose R's data frame, take its NA for a number, and drop all labels.
+    if not isinstance(x, np.ndarray) and comes_from("rpy2", x):
+        raise InputTypeError(f"{argument} is an object of R; convert it with from_r first")
     try:
         array = np.asarray(x)
     except ValueError:

@@ -113,6 +113,11 @@ class Tree(Value):
         return self.n_leaves - self.offsets + np.arange(len(self.offsets))
 
     @property
+    def stages(self) -> Ints:
+        """The numbers of fusions after which the clusters really exist, from none to all."""
+        return np.arange(self.n_inner + 1)
+
+    @property
     def rising_heights(self) -> Floats:
         """The heights, negated for similarities, so that later fusions lie higher."""
         return -self.node_heights if self.similarity else self.node_heights

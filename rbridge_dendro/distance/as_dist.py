@@ -12,6 +12,7 @@ from rbridge_dendro.core.dist import Dist
 from rbridge_dendro.core.labels import as_labels, in_another_order, name_of
 from rbridge_dendro.core.numeric import as_floats
 from rbridge_dendro.core.square import lower_triangle
+from rbridge_dendro.core.tree import Tree
 from rbridge_dendro.errors import InputError, InputTypeError
 
 # The two triangles may differ by this share of the larger value, or of the largest in the matrix.
@@ -45,18 +46,25 @@ def as_dist(m: Any, labels: Iterable[Any] | None = None) -> Dist:
 
 def given_dist(d: Any, argument: str = "d") -> Dist:
     """Every function that takes distances starts here. A condensed vector is viewed, not copied."""
-    given = d if isinstance(d, Dist) else _view_condensed(as_floats(d, argument), argument)
+    given = d if isinstance(d, Dist) else _view_condensed(d, argument)
     require_two_objects(given.size, argument)
     return given
 
 
-def _view_condensed(values: Floats, argument: str) -> Dist:
-    if values.ndim != 1:
-        raise InputTypeError(
-            f"{argument} must be a Dist or a condensed vector, but has shape {values.shape}; "
-            "call dist on it if its rows are observations, or as_dist if it holds distances"
-        )
-    return Dist(values, size_for(len(values)))
+def _view_condensed(d: Any, argument: str) -> Dist:
+    wanted = f"{argument} must be a Dist or a condensed vector"
+    fix = "call dist on it if its rows are observations"
+    if isinstance(d, Tree | str):
+        raise InputTypeError(f"{wanted}, not {type(d).__name__}")
+    values = as_floats(d, argument)
+    # A Series is a column of a table far more often than a list of pairs.
+    if values.ndim != 1 or isinstance(d, pd.Series):
+        found = "is a Series" if values.ndim == 1 else f"has shape {values.shape}"
+        raise InputTypeError(f"{wanted}, but {found}; {fix}, or as_dist if it holds distances")
+    try:
+        return Dist(values, size_for(len(values)))
+    except InputError as error:
+        raise InputError(f"{error}; {fix}") from None
 
 
 def require_two_objects(size: int, argument: str) -> None:

@@ -14,6 +14,8 @@ from rbridge_dendro.runtime.jit import kernel
 from rbridge_dendro.runtime.threads import run_tasks
 
 _VALUES_PER_TASK = 2**20
+# `1 - cor` can fall this far below zero, as a share of the greatest value.
+NOISE_SHARE = 1e-12
 
 
 class Extent(NamedTuple):

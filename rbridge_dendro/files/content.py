@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from rbridge_dendro.core.arrays import Floats
+from rbridge_dendro.core.as_tree import looks_like_linkage
 from rbridge_dendro.errors import InputError
 from rbridge_dendro.files.grid import Grid, open_grid
 from rbridge_dendro.files.matrix import Matrix, dist_in, find_matrix
 from rbridge_dendro.files.node_table import is_node_table, tree_in
-from rbridge_dendro.files.objects import looks_like_linkage
 from rbridge_dendro.files.source import Source
 from rbridge_dendro.files.table import Column, table_in
 
@@ -64,29 +64,34 @@ def _evident_matrix(grid: Grid, header: bool | None) -> Matrix | None:
         matrix = find_matrix(grid, header)
     except InputError:
         return None
-    if is_distance_square(matrix.square):
-        return matrix
-    below = matrix.square[np.tril_indices(len(matrix.square), -1)]
-    above = matrix.square[np.triu_indices(len(matrix.square), 1)]
-    complete = not (np.isnan(below).any() and np.isnan(above).any())
-    if matrix.form != "a square" and complete and (len(matrix.rows) > 2 or matrix.named_alike):
-        return matrix
+    evident = holds_distances(matrix.square, matrix.form, matrix.named_alike, len(matrix.rows))
+    return matrix if evident else None
+
+
+def holds_distances(square: Floats, form: str, named_alike: bool, n_rows: int) -> bool:
+    """Whether a square of numbers, from `n_rows` rows, is evidently no table of observations."""
+    if _is_distance_square(square):
+        return True
+    below = np.isnan(square[np.tril_indices(len(square), -1)])
+    above = np.isnan(square[np.triu_indices(len(square), 1)])
+    if form != "a square" and not (below.any() and above.any()) and (n_rows > 2 or named_alike):
+        return True
     # A slip in a square of distances must be named, and not make it a table of observations.
-    mirrored = (matrix.square == matrix.square.T) & (matrix.square != 0)
-    mostly_mirrored = matrix.named_alike or mirrored.sum() > len(below) > 3
-    if mostly_mirrored and not np.nan_to_num(matrix.square.diagonal()).any():
-        return matrix
-    if matrix.named_alike or (len(below) > 3 and np.array_equal(matrix.square, matrix.square.T)):
+    mirrored = (square == square.T) & (square != 0)
+    mostly_mirrored = named_alike or mirrored.sum() > len(below) > 3
+    if mostly_mirrored and not np.nan_to_num(square.diagonal()).any():
+        return True
+    if named_alike or (len(below) > 3 and np.array_equal(square, square.T)):
         raise InputError(
             "this looks like a matrix of proximities, but is not symmetric with a zero diagonal; "
             "say what it holds with --distances, --similarities or --observations"
         )
-    return None
+    return False
 
 
-def is_distance_square(values: Floats) -> bool:
+def _is_distance_square(values: Floats) -> bool:
     """Square, with an empty or zero diagonal, and symmetric or with one triangle all zero."""
-    if not 2 <= len(values) == values.shape[1]:
+    if len(values) < 2:
         return False
     filled = np.nan_to_num(values)
     noise = 1e-7 * np.abs(filled).max()

@@ -5,7 +5,7 @@ from collections.abc import Container
 
 import numpy as np
 
-from rbridge_dendro.core.arrays import Ints
+from rbridge_dendro.core.arrays import Bools, Floats, Ints
 from rbridge_dendro.errors import InputError
 from rbridge_dendro.files.grid import Grid
 from rbridge_dendro.files.layout import ID_NAME, SAMPLE_ROWS, UNIT_NAME, text_columns
@@ -61,25 +61,44 @@ def require_row_names(grid: Grid, header: int, body: Ints) -> None:
         )
 
 
+def has_codes(grid: Grid, body: Ints, columns: list[int]) -> Bools:
+    """Which columns are whole numbers, some of them written like 007."""
+    kinds = grid.kinds[body[:SAMPLE_ROWS]][:, columns]
+    return np.asarray(np.isin(kinds, (WHOLE, CODE)).all(axis=0) & (kinds == CODE).any(axis=0))
+
+
 def refuse_identifiers(
-    grid: Grid, body: Ints, names: dict[int, str], kept: list[int], labelled: bool
+    values: Floats, names: list[str], labelled: bool, coded: Bools | bool = False
 ) -> None:
     """Numbers that only identify the rows would swamp the distances."""
-    kinds = grid.kinds[body[:SAMPLE_ROWS]][:, kept]
-    whole, coded = np.isin(kinds, (WHOLE, CODE)).all(axis=0), (kinds == CODE).any(axis=0)
-    for position in np.flatnonzero(whole):
-        name, values = names[kept[position]], grid.values[body[:SAMPLE_ROWS], kept[position]]
-        counts = len(values) >= _FEWEST_COUNTED and values[0] in (0, 1)
-        counts = counts and (np.diff(values) == 1).all()
+    sample, coded = values[:SAMPLE_ROWS], np.broadcast_to(coded, len(names))
+    for position in np.flatnonzero((sample == np.floor(sample)).all(axis=0)):
+        name, column = names[position], sample[:, position]
         # A single letter names a coordinate, but for the X that R gives to old row names.
-        counts = counts and (len(name) > 1 or name == "#" or (name == "X" and labelled))
-        unit = UNIT_NAME.fullmatch(name) and len(np.unique(values)) == len(values)
-        if counts or unit or coded[position] or ID_NAME.fullmatch(name):
-            as_data = option("columns") if labelled else "--labels none (labels=False in Python)"
-            raise InputError(
-                f"column {name!r} seems to identify the rows, not to measure them; give it to "
-                f"{option('drop')} or --labels, or keep it as data with {as_data}"
-            )
+        wordy = len(name) > 1 or name == "#" or (name == "X" and labelled)
+        unit = UNIT_NAME.fullmatch(name) and len(np.unique(column)) == len(column)
+        if (wordy and _counts(column)) or unit or coded[position] or ID_NAME.fullmatch(name):
+            raise _identifier(repr(name), labelled)
+
+
+def refuse_row_numbers(values: Floats) -> None:
+    """With no header, a first column that counts the rows, beside others that are not on a line."""
+    sample = values[:SAMPLE_ROWS]
+    if _counts(sample[:, 0]) and not np.allclose(np.diff(sample, 2, axis=0), 0):
+        raise _identifier("1", labelled=False)
+
+
+def _counts(column: Floats) -> bool:
+    starts = len(column) >= _FEWEST_COUNTED and column[0] in (0, 1)
+    return starts and bool((column[1:] == column[:-1] + 1).all())
+
+
+def _identifier(column: str, labelled: bool) -> InputError:
+    as_data = option("columns") if labelled else "--labels none (labels=False in Python)"
+    return InputError(
+        f"column {column} seems to identify the rows, not to measure them; give it to "
+        f"{option('drop')} or --labels, or keep it as data with {as_data}"
+    )
 
 
 def _stands_for_numbers(grid: Grid, body: Ints, column: int) -> bool:

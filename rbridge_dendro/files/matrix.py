@@ -43,7 +43,8 @@ def dist_in(grid: Grid, matrix: Matrix, decimal: str | None) -> Dist:
     if matrix.labels is not None:
         labels += "column 1" if matrix.columns[0] > grid.left else "the header"
     size = f"{d.size} rows and {d.size} columns"
-    _log.info("%s: read %s of distances (%s), %s", grid.name, size, matrix.form, labels)
+    held = "similarities" if (matrix.square.diagonal() > 0).all() else "distances"
+    _log.info("%s: read %s of %s (%s), %s", grid.name, size, held, matrix.form, labels)
     return d
 
 
@@ -79,10 +80,13 @@ def find_matrix(grid: Grid, header: bool | None) -> Matrix:
         if len(place) < size or np.isnan(block).sum() > size:
             raise InputError("the header lists the labels in another order than the rows do")
         block = block[:, [place[name] for name in firsts]]
-    form = _form_of(block)
-    if form != "a square" and not alike and _lacks_diagonal(block):
+    form = form_of(block)
+    shifted = labelled and size > 1 and (names[1:] == firsts[:-1] or names[:-1] == firsts[1:])
+    if form != "a square" and not alike and (shifted or _lacks_diagonal(block)):
         lower = form == "the lower triangle"
-        block = np.pad(block, ((1, 0), (0, 1)) if lower else ((0, 1), (1, 0)), "constant")
+        block = np.pad(
+            block, ((1, 0), (0, 1)) if lower else ((0, 1), (1, 0)), constant_values=np.nan
+        )
         row_names = _with_missing_name(row_names, names, lower)
     labels = row_names or names[-len(block) :] or None
     if labels and len(labels) != len(block):
@@ -136,7 +140,7 @@ def _align_upper_triangle(block: Floats, lengths: Ints) -> None:
             row[:] = np.roll(row, len(row) - length)
 
 
-def _form_of(block: Floats) -> str:
+def form_of(block: Floats) -> str:
     known = ~np.isnan(block)
     if not np.triu(known, 1).any():
         return "the lower triangle"

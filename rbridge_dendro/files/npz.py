@@ -46,6 +46,8 @@ def write_npz(obj: Any, path: str | os.PathLike[str]) -> None:
             arrays["attributes"] = _attributes_as_json(obj)
         elif field.compare and value is not None:
             arrays[field.name] = _label_array(value) if isinstance(value, pd.Index) else value
+    if obj.labels is not None and arrays["labels"].dtype.kind == "U" and obj.labels.hasnans:
+        arrays["missing_labels"] = obj.labels.isna()
     if isinstance(obj, Hclust) and obj.node_heights.min() >= 0 and not obj.similarity:
         arrays["linkage"] = to_scipy(obj)
     with atomic_path(path) as scratch, scratch.open("wb") as file:
@@ -96,7 +98,8 @@ def _from_fields(arrays: Mapping[str, Any]) -> Any:
         raise InputError(f"it holds an unknown kind of object, {kind!r}")
     fields.pop("linkage", None)
     if "labels" in fields and fields["labels"].dtype.kind == "U":
-        fields["labels"] = fields["labels"].tolist()
+        missing = fields.pop("missing_labels", False)
+        fields["labels"] = np.ma.masked_array(fields["labels"], missing).tolist()
     attributes = dict(json.loads(fields.pop("attributes", "{}")))
     obj = _KINDS[kind](**fields)
     for name, values in attributes.items():

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 import rbridge_dendro as rd
+from rbridge_dendro.core.as_tree import looks_like_linkage
 from rbridge_dendro.core.dist import Dist
 from rbridge_dendro.core.labels import as_labels, index_of
 from rbridge_dendro.core.tree import Tree
@@ -73,7 +74,7 @@ def load(path: str | os.PathLike[str], name: str | None = None, **table_options:
         case "npz":
             return rd.read_npz(path)
         case "npy":
-            return _read_npy(path)
+            return _read_npy(path, table_options.get("distances") is False)
     from rbridge_dendro.files.source import as_utf8, read_bytes
 
     data = read_bytes(path)
@@ -138,7 +139,7 @@ def _usable(obj: Any, path: str | os.PathLike[str]) -> Any:
     raise InputError(f"{os.fspath(path)} holds no tree, distances, clusters or table")
 
 
-def _read_npy(path: str | os.PathLike[str]) -> Any:
+def _read_npy(path: str | os.PathLike[str], observations: bool) -> Any:
     """A matrix is scipy's tree if it looks like one. A vector of integers holds clusters."""
     from rbridge_dendro.files.npz import numpy_errors
 
@@ -146,16 +147,9 @@ def _read_npy(path: str | os.PathLike[str]) -> Any:
         array = np.lib.format.read_array(file, allow_pickle=False)
         if array.ndim == 1 and array.dtype.kind in "iu":
             return pd.Series(array, name="cluster")
-        if array.ndim == 1 or looks_like_linkage(array):
+        if not observations and (array.ndim == 1 or looks_like_linkage(array)):
             return rd.from_scipy(array)
     return _usable(array, path)
-
-
-def looks_like_linkage(array: Any) -> bool:
-    """Four columns, whose last counts all the leaves at the end, and whose first two are whole."""
-    shaped = array.ndim == 2 and array.shape[1] == 4 and len(array) and array.dtype.kind in "iuf"
-    counted = shaped and array[-1, 3] == len(array) + 1
-    return bool(counted and np.array_equal(array[:, :2], np.rint(array[:, :2])))
 
 
 def _as_csv(obj: Any) -> Iterable[str]:

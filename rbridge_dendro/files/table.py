@@ -15,7 +15,9 @@ from rbridge_dendro.files.grid import Grid, block_of, open_grid
 from rbridge_dendro.files.labels import (
     DRESSED_NUMBER,
     find_labels,
+    has_codes,
     refuse_identifiers,
+    refuse_row_numbers,
     require_row_names,
 )
 from rbridge_dendro.files.matrix import dist_in, find_matrix
@@ -113,8 +115,12 @@ def table_in(
     grid.require_numbers(body, np.array(kept), titles if header else None, decimal)
     values = block_of(grid.values, body, kept)
     table = pd.DataFrame(values, columns=titles, copy=False)
-    if header and len(kept) > 1 and labels is not False and not wanted:
-        refuse_identifiers(grid, body, names, kept, label_column is not None)
+    if len(kept) > 1 and labels is not False and not wanted:
+        if header:
+            headings, coded = [names[column] for column in kept], has_codes(grid, body, kept)
+            refuse_identifiers(values, headings, label_column is not None, coded)
+        elif label_column is None and kept[0] == first:
+            refuse_row_numbers(values)
     told = "no labels"
     if label_column is not None:
         table.index = pd.Index(grid.column_text(label_column, body))

@@ -10,6 +10,7 @@ import rbridge_dendro as rd
 from rbridge_dendro.core.as_tree import as_tree
 from rbridge_dendro.core.condensed import size_for
 from rbridge_dendro.core.dist import Dist
+from rbridge_dendro.core.numeric import comes_from
 from rbridge_dendro.core.tree import Tree
 from rbridge_dendro.distance.as_dist import given_dist
 from rbridge_dendro.errors import InputError, InputTypeError
@@ -37,10 +38,9 @@ def _native(given: Any) -> Any:
         from rbridge_dendro.files.objects import load
 
         return load(given)
-    libraries = {kind.__module__.partition(".")[0] for kind in type(given).__mro__}
-    if "rpy2" in libraries:
+    if comes_from("rpy2", given):
         return rd.from_r(given)
-    if "sklearn" in libraries:
+    if comes_from("sklearn", given):
         return rd.from_sklearn(given)
     if type(given).__module__.startswith("rbridge_dendro.mode"):
         return pd.Series(given.labels)

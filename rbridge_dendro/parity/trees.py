@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from rbridge_dendro.core.arrays import Ints
-from rbridge_dendro.core.dendrogram import Dendrogram
 from rbridge_dendro.core.dist import Dist
 from rbridge_dendro.core.hclust import Hclust
 from rbridge_dendro.core.matching import Objects, match_objects
@@ -25,8 +24,6 @@ _SINGLE_RTOL = 1e-5
 def compare_trees(a: Tree, b: Tree, d: Dist | None, tolerance: Tolerance) -> Comparison:
     require_two_objects(a.n_leaves, "a")
     default = None if d is None else d.labels
-    if default is None and (_names_rows(a) or _names_rows(b)):
-        default = pd.RangeIndex(1, (a.n_leaves if d is None else d.size) + 1)
     of_a, of_b = _objects("a", a, default), _objects("b", b, default)
     rows = match_objects(of_a, of_b)
     rows_in_d = [] if d is None else _rows_in(Objects("dist", d.size, default), of_a, rows)
@@ -62,13 +59,6 @@ def compare_trees(a: Tree, b: Tree, d: Dist | None, tolerance: Tolerance) -> Com
         findings=findings,
         notes=notes,
     )
-
-
-def _names_rows(tree: Tree) -> bool:
-    """Newick keeps no order of the rows, but an unlabelled tree's leaves are named 1..n in it."""
-    if not isinstance(tree, Dendrogram) or tree.labels is None or not is_in_order(tree.order):
-        return False
-    return set(tree.labels) == set(map(str, range(1, tree.n_leaves + 1)))
 
 
 def _objects(argument: str, tree: Tree, default: pd.Index | None) -> Objects:

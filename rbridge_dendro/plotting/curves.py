@@ -37,7 +37,7 @@ def plot_fusion_levels(tree: Any, max_k: int | None = 50, *, ax: Axes | None = N
         "markeredgewidth": 0,
     }
     ax.plot(heights[first:], counts[first:], drawstyle="steps-pre", color=FAINT, **dots)
-    jumps = np.flatnonzero(np.isin(counts, levels.n_clust))
+    jumps = np.searchsorted(-counts, -levels.n_clust)
     ax.hlines(counts[jumps], heights[jumps - 1], heights[jumps], color=RED, linewidth=2.5)
     for jump in jumps[-_MOST_NOTES:]:
         middle = heights[jump - 1 : jump + 1].mean(), counts[jump]

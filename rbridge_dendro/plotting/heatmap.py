@@ -105,8 +105,11 @@ def _tree_of(
         if theirs is not None and in_another_order(pd.Index(names_of(ours, len(rows))), theirs):
             raise InputError(f"{argument} was made from x in another order; reindex x")
         return tree
+    weighted = given is not None and given is not True
+    if weighted and np.ndim(given) == 0:
+        raise InputError(f"{argument} must be a tree, weights, or False for no tree, not {given}")
     tree = rd.hclust_points(rows, method, metric)
-    if given is not None and given is not True:
+    if weighted:
         return rd.reorder(tree, given)
     if not reorder:
         return tree

@@ -60,7 +60,7 @@ def tanglegram(a: Any, b: Any, *, main_left: str = "", main_right: str = "") -> 
 def _counterparts(a: Tree, b: Tree) -> Ints:
     """For each leaf of `a`, the same object in `b`."""
     ours, theirs = (pd.Index(list(map(str, leaf_names(tree)))) for tree in (a, b))
-    # Newick names unlabelled leaves 1 to n, as the picture does, and forgets their rows.
+    # The picture names unlabelled leaves 1 to n, and a line must join like names.
     named = (a.labels is not None and b.labels is not None) or in_another_order(ours, theirs)
     return match_objects(
         Objects("b", b.n_leaves, theirs), Objects("a", a.n_leaves, ours if named else None)

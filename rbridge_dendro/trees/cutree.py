@@ -58,16 +58,17 @@ def _fusions_for_counts(tree: Tree, wanted: list[int]) -> Ints:
     for k in wanted:
         if not 1 <= k <= tree.n_leaves:
             raise InputError(f"k must be between 1 and {tree.n_leaves}, not {k}")
-    counts = tree.cluster_counts
-    fusions = np.searchsorted(-counts, np.negative(wanted))
-    for k, step in zip(wanted, fusions, strict=True):
+    stages = tree.stages
+    counts = tree.cluster_counts[stages]
+    steps = np.searchsorted(-counts, np.negative(wanted))
+    for k, step in zip(wanted, steps, strict=True):
         if counts[step] != k:
             raise InputError(
-                f"this tree never has k={k} clusters: one multiway node takes it from "
+                f"this tree never has k={k} clusters: tied fusions take it at once from "
                 f"{counts[step - 1]} to {counts[step]}; use one of those, "
                 "or as_hclust to break the tie arbitrarily"
             )
-    return fusions
+    return stages[steps]
 
 
 def _fusions_for_heights(tree: Tree, wanted: list[float]) -> Ints:

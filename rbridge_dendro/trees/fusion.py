@@ -45,7 +45,8 @@ def max_fusion_level(tree: Any) -> FusionLevels:
         raise InputError(
             f"tree must have at least two fusions to have a jump, but has {tree.n_inner}"
         )
-    counts = tree.cluster_counts[:-1]
+    stages = tree.stages
+    counts = np.repeat(tree.cluster_counts[stages[:-1]], np.diff(stages))
     jumps = np.diff(tree.rising_heights)
     largest = jumps >= jumps.max() - tree.rounding_noise
     return FusionLevels(counts[1:][largest], tree.node_heights, counts)

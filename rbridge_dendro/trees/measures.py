@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 
 from rbridge_dendro.core.arrays import Floats, Ints
-from rbridge_dendro.core.as_tree import as_tree
+from rbridge_dendro.core.as_tree import as_tree, looks_like_linkage
 from rbridge_dendro.core.banner import Banner
 from rbridge_dendro.core.dist import Dist
 from rbridge_dendro.core.matching import Objects, match_objects
+from rbridge_dendro.core.numeric import as_floats
 from rbridge_dendro.core.tree import Tree
 from rbridge_dendro.distance.as_dist import given_dist, require_two_objects
 from rbridge_dendro.distance.extent import Extent, finite_extent
@@ -86,7 +87,7 @@ def banner_coefficient(pairs: Ints, heights: Floats) -> float:
 
     A leaf counts the lower of the banner's heights on its two sides, against the greatest height.
     """
-    banner = Banner.from_pairs(pairs, heights).height
+    banner = Banner.from_fusions(pairs, heights).height
     sides = np.pad(banner, 1, mode="edge")
     return _mean_shortfall(np.minimum(sides[:-1], sides[1:]), banner.max(initial=0))
 
@@ -104,7 +105,7 @@ def chaining_coefficient(tree: Tree) -> float:
 
 def _matched(prox: Any, ultr: Any) -> tuple[Dist, Extent, Tree | Dist, Ints]:
     prox = given_dist(prox, "prox")
-    is_matrix = isinstance(ultr, np.ndarray) and ultr.shape == (prox.size - 1, 4)
+    is_matrix = isinstance(ultr, np.ndarray | list) and looks_like_linkage(as_floats(ultr, "ultr"))
     if isinstance(ultr, Tree) or hasattr(ultr, "get_left") or is_matrix:
         ultr = as_tree(ultr, "ultr")
     else:

@@ -118,6 +118,8 @@ def merge(
     With `adjust="add.max"` each tree's leaf values follow on from those of the tree before it;
     with "none" they stay. "auto" is "add.max" if the first two trees both hold row 0.
     """
+    if more and isinstance(more[-1], int | float):
+        raise InputError(f"give the height by name: height={more[-1]}")
     parts = [as_dendrogram(tree) for tree in (a, b, *more)]
     adjust = match_name(adjust, ("auto", "add.max", "none"), "adjust")
     if len({part.similarity for part in parts}) > 1:

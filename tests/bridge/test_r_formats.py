@@ -196,6 +196,11 @@ def test_an_mdendro_linkage_is_read(there_and_back):
     assert there_and_back(tree) == rd.as_dendrogram(tree)
     falling = fields | {"height": f.doubles([0.9, 0.1])}
     assert there_and_back(f.named_list(falling, "linkage")).similarity
+    for method, similarity in (("arithmetic", True), ("centroid", False)):
+        named = RValue(r.PAIRLIST, [RValue(r.SYMBOL, "method"), method, None])
+        call = RValue(r.CALL, [None, RValue(r.SYMBOL, "linkage"), named])
+        tree = there_and_back(f.named_list(falling | {"call": call}, "linkage"))
+        assert tree.similarity == similarity
 
 
 def spoiled(name, **changes):

@@ -150,3 +150,31 @@ def test_columns_are_chosen_in_a_data_frame_from_r(run):
     assert expected[0] == 0
     assert run("frame.rds -k 4 --labels State --drop Assault")[:2] == expected
     assert run("frame.rds -k 4 --labels 1 --columns Murder,UrbanPop,Rape")[:2] == expected
+
+
+@pytest.mark.parametrize("kept", [np.tri(4, dtype=bool), ~np.tri(4, dtype=bool)])
+def test_a_triangle_from_r_holds_distances(run, kept):
+    rd.write_rds(np.where(kept, np.loadtxt("square.csv", delimiter=","), np.nan), "t.rds")
+    assert run("t.rds -m average -o t.npz")[1] == "label,cluster\n1,1\n2,1\n3,1\n4,2\n"
+    np.testing.assert_allclose(rd.read_npz("t.npz").height, [1, 2.5, 5.666667], rtol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("table", "message", "fix"),
+    [
+        (rd.datasets.usarrests().corr(), "--similarities", "--similarities"),
+        (pd.DataFrame({"id": [101, 205, 309], "y": [1, 5, 2]}), "identify the rows", "--labels id"),
+        (pd.DataFrame({"town": list("abc"), "y": [1, 5, 2]}), "--drop", "--drop town"),
+    ],
+)
+def test_a_table_from_r_is_checked_as_text_is(run, table, message, fix):
+    rd.write_rds(table, "t.rds")
+    status, _, err = run("t.rds -k 2")
+    assert status == 2
+    assert message in err
+    assert run(f"t.rds -k 2 {fix}")[0] == 0
+
+
+def test_a_vector_may_be_declared_observations(run):
+    np.save("v.npy", [0, 1, 2, 50, 51, 52.5])
+    assert run("v.npy -k 2 --observations")[1] == "label,cluster\n1,1\n2,1\n3,1\n4,2\n5,2\n6,2\n"

@@ -69,9 +69,19 @@ def test_the_running_sums_of_diana_change_nothing(shape, metric):
         (lambda: rd.diana([1, math.inf, 3]), "infinite"),
         (lambda: rd.diana([1e308] * 3), "overflow"),
         (lambda: rd.diana([1, -1, 3]), "negative"),
+        (lambda: rd.agnes([1, -1, 3]), "negative"),
         (lambda: rd.diana([]), "two objects"),
     ],
 )
 def test_bad_input_is_named(call, message):
     with pytest.raises(rd.RBridgeError, match=message):
         call()
+
+
+def test_an_inversion_is_sorted_away_as_in_r(tmp_path):
+    tree = rd.agnes([1.0] * 6, "flexible", [0.6, 0.4, -0.1])
+    np.testing.assert_allclose(rd.as_hclust(tree).height, [0.87, 0.9, 1])  # From R.
+    assert rd.cutree(tree, h=0.95).tolist() == [1, 2, 2, 2]
+    rd.write_rds(tree, tmp_path / "a.rds")
+    rd.write_npz(tree, tmp_path / "a.npz")
+    assert rd.read_rds(tmp_path / "a.rds") == rd.read_npz(tmp_path / "a.npz") == tree

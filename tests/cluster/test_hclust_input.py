@@ -68,3 +68,10 @@ def test_inputs_are_left_as_they_were():
     values, members = np.array([3.0, 1, 2]), np.array([1.0, 2, 3])
     rd.hclust(values, "ward.D2", members)
     assert (values.tolist(), members.tolist()) == ([3, 1, 2], [1, 2, 3])
+
+
+@pytest.mark.parametrize("n", [45, 50])
+def test_a_column_of_observations_is_no_condensed_vector(n):
+    """45 values would pass for the distances among ten objects."""
+    with pytest.raises(rd.InputTypeError, match="is a Series; call dist"):
+        rd.hclust(rd.datasets.usarrests()["Murder"].head(n))

@@ -6,6 +6,7 @@ from dataclasses import replace
 from decimal import InvalidOperation
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.cluster import hierarchy
 from support import naive_linkage as naive
@@ -175,7 +176,7 @@ def test_a_multidendrogram_is_a_tree_like_any_other(tmp_path):
     tree = rd.linkage(d, "complete")
     assert [node.tolist() for node in tree.merger] == [[-1, -2, -3], [-4, -5], [1, 2], [3, -6]]
     assert rd.cutree(tree, k=3).to_dict() == {"a": 1, "b": 1, "c": 1, "d": 2, "e": 2, "f": 3}
-    assert rd.max_fusion_level(tree).results["n_clust"].tolist() == [6, 4, 3, 2]
+    assert rd.max_fusion_level(tree).results["n_clust"].tolist() == [6, 6, 3, 2]
     assert hierarchy.cophenet(rd.to_scipy(tree)).tolist() == rd.ultrametric(tree).values.tolist()
     rd.write_rds(tree, tmp_path / "tree.rds")
     from_r = rd.read_rds(tmp_path / "tree.rds")
@@ -185,6 +186,29 @@ def test_a_multidendrogram_is_a_tree_like_any_other(tmp_path):
     assert pickle.loads(pickle.dumps(tree)) == tree != rd.linkage(d, "single")
     assert "Binary           : False" in repr(tree)
     assert not tree.range.flags.writeable
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_no_cut_depends_on_the_order_of_the_rows(seed):
+    """Several nodes of one round are listed in row order, but no cut may fall between them."""
+    rng = np.random.default_rng(seed)
+    x = pd.DataFrame(rng.integers(0, 12, (25, 2)), index=[f"row {i}" for i in range(25)])
+    trees = [rd.linkage(rd.dist(rows, "manhattan")) for rows in (x, x.iloc[rng.permutation(25)])]
+    results = [rd.max_fusion_level(tree).results for tree in trees]
+    pd.testing.assert_frame_equal(*results)
+    counts = set(results[0]["n_clust"])
+    assert len(counts) < trees[0].n_inner
+    for k in range(2, 26):
+        if k in counts:
+            assert rd.compare(*(rd.cutree(tree, k) for tree in trees)).ok
+        else:
+            with pytest.raises(rd.InputError, match=f"never has k={k}"):
+                rd.cutree(trees[0], k)
+
+
+def test_pair_grouping_has_every_count():
+    tree = rd.linkage(rd.dist([0, 1, 10, 11]), group="pair")
+    assert rd.cutree(tree, 3).tolist() == [1, 1, 2, 3]
 
 
 @pytest.mark.parametrize(

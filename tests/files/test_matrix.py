@@ -98,3 +98,10 @@ def test_a_square_in_doubt_is_refused():
     with pytest.raises(rd.InputError, match="--similarities"):
         read_content(io.StringIO(text))
     assert read_content(io.StringIO(text), distances=True).values.tolist() == [0.2, 0.3, 0.5]
+
+
+@pytest.mark.parametrize(
+    "text", ["  a b c\nb 0\nc 0 0\nd 0 0 0\n", ",b,c,d\na,0,0,0\nb,,0,0\nc,,,0\n"]
+)
+def test_zeros_beside_the_diagonal_lose_no_object(text):
+    assert rd.read_dist(io.StringIO(text)) == rd.as_dist([0] * 6, list("abcd"))

@@ -127,3 +127,8 @@ def test_a_linkage_matrix_in_text_is_a_tree(tmp_path):
     z = rd.to_scipy(rd.hclust(D))
     np.savetxt(tmp_path / "z.csv", z, delimiter=",")
     assert load(tmp_path / "z.csv") == rd.from_scipy(z)
+
+
+def test_a_missing_label_stays_missing_in_an_npz(tmp_path):
+    rd.write_npz(rd.as_dist([1, 2, 3], ["a", None, "nan"]), tmp_path / "d.npz")
+    assert rd.read_npz(tmp_path / "d.npz").labels.isna().tolist() == [False, True, False]

@@ -274,3 +274,20 @@ def test_what_was_read_is_logged(caplog):
         read("A title\n" + TEXT)
     told = "4 rows and 3 columns, labels from column 1 (city), 2 missing values, after 1 title line"
     assert told in caplog.text
+
+
+@pytest.mark.parametrize("sep", [",", " "])
+@pytest.mark.parametrize("first", [0, 1])
+def test_row_numbers_are_no_data_without_a_header_either(sep, first):
+    table = pd.DataFrame({"x": [3.5, 1, 4, 1, 5, 9]}, index=range(first, first + 6))
+    text = table.to_csv(sep=sep, header=False)
+    with pytest.raises(rd.InputError, match="column 1 seems to identify the rows"):
+        rd.read_table(io.StringIO(text))
+    assert (
+        rd.read_table(io.StringIO(text), labels=1).to_numpy().tolist() == table.to_numpy().tolist()
+    )
+    assert rd.read_table(io.StringIO(text), labels=False).shape == (6, 2)
+
+
+def test_points_on_a_line_are_no_row_numbers():
+    assert rd.read_table(io.StringIO("".join(f"{i} 2 0\n" for i in range(9)))).shape == (9, 3)

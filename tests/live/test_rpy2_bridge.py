@@ -109,3 +109,12 @@ def test_depth_is_refused_before_r_would_crash():
         rd.to_r(rd.as_dendrogram(chain(40_000)))
     with pytest.raises(rd.TooLargeError, match="hclust"):
         rd.from_r(R("local({x <- 1; for (i in 1:40000) x <- list(x); x})"))
+
+
+@pytest.mark.parametrize(
+    "code", ["USArrests", "matrix(c(1L, NA, 5L, 1L), 2)", "eurodist", "gl(3, 1)"]
+)
+@pytest.mark.parametrize("function", [rd.dist, rd.scale, rd.hclust, rd.as_dist, rd.hclust_points])
+def test_an_object_of_r_is_never_taken_for_an_array(function, code):
+    with pytest.raises(rd.InputTypeError, match="from_r"):
+        function(R(code))

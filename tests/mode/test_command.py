@@ -12,6 +12,7 @@ import pandas as pd
 import pytest
 from support import naive_mode as naive
 
+import rbridge_dendro as rd
 from rbridge_dendro.cli import main
 
 TEXT = "0 0\n0 1\n5 5.5\n9 0\n9 1\n"
@@ -152,3 +153,19 @@ def test_a_mistake_gives_one_line_and_status_2(run, arguments, text, message):
     assert err.splitlines()[-1].startswith("error: ")
     assert message in err.splitlines()[-1]
     assert Path("points.txt").read_text() == text
+
+
+def test_a_matrix_of_distances_is_no_list_of_points(run):
+    square = rd.dist([0, 1, 3, 7]).to_frame().to_csv(header=False, index=False)
+    status, _, err = run("points.txt -r 9 -t 1", square)
+    assert status == 2
+    assert "--observations" in err
+    assert run("points.txt -r 9 -t 1 --observations", square)[0] == 0
+
+
+def test_the_formats_of_numpy_and_r(run):
+    np.save("points.npy", np.loadtxt(io.StringIO(TEXT)))
+    assert run("points.npy -r 1 -t 1 -o found.rds")[0] == 0
+    assert rd.read_rds("found.rds")["cluster"].tolist() == [1, 1, 2, 2]
+    assert run("points.npy -r 1 -t 1 -o found.nwk")[0] == 2
+    assert not Path("found.nwk").exists()

@@ -135,7 +135,10 @@ def test_a_missing_r_is_an_error(run, monkeypatch, options):
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [("--data eurodist", "needs observations"), ("--drop Rape", "--data, which was not given")],
+    [
+        ("--data eurodist", "holds distances among 21 objects, not observations"),
+        ("--drop Rape", "--data, which was not given"),
+    ],
 )
 def test_conformance_refuses_bad_input(run, options, message):
     status, _, err = run(f"conformance {options}")
@@ -169,3 +172,9 @@ def test_a_case_is_as_bad_as_its_worst_check(check, grade):
 
 def test_a_case_that_checks_nothing_fails():
     assert Case("f", "name", list).outcome().grade == Grade.FAILED
+
+
+@pytest.mark.usefixtures("files")
+def test_a_square_from_r_is_compared_as_distances(run):
+    rd.write_rds(rd.read_dist("d.csv").to_frame(), "square.rds")
+    assert run("compare d.csv square.rds")[0] == 0

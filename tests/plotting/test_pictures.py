@@ -180,14 +180,17 @@ def test_a_tanglegram_marks_what_differs(tree):
     assert RED not in line_ends(rd.tanglegram(tree, rd.rev(tree)).axes[0])
 
 
-def test_the_numbered_leaves_of_newick_are_not_taken_for_rows(tree):
+def test_the_numbered_leaves_of_newick_are_their_rows(tree):
     bare = tree.with_labels(None)
     back = rd.from_newick(rd.to_newick(bare))
     left, middle, _ = rd.tanglegram(bare, back).axes
     assert RED not in line_ends(left)
     assert [y for _, y in line_ends(middle)[PALETTE[0]]] == [2, 3, 1, 4, 5]
+    assert rd.heatmap(np.eye(5), back).row_ind.tolist() == bare.order.tolist()
     with pytest.raises(rd.InputError, match="another order"):
-        rd.heatmap(np.eye(5), back)
+        rd.heatmap(np.eye(5), back.with_labels(list("21345")))
+    with pytest.raises(rd.InputError, match="False for no tree"):
+        rd.heatmap(np.eye(5), np.nan)
 
 
 def test_heatmap_cells_follow_their_labels():

@@ -148,3 +148,17 @@ def test_descval_is_a_measure_for_each_parameter():
 def test_descval_refuses(options, message):
     with pytest.raises(rd.InputError, match=message):
         rd.descval(EURODIST, **options)
+
+
+def test_an_unlabelled_tree_keeps_its_rows_through_newick():
+    d = rd.datasets.eurodist().with_labels(None)
+    back = rd.from_newick(rd.to_newick(rd.hclust(d, "average")))
+    assert rd.cor(d, back) == pytest.approx(0.7279432, abs=1e-7)
+
+
+def test_mistaken_arguments_are_named():
+    d = rd.datasets.eurodist()
+    with pytest.raises(rd.InputError, match="ultr has 3 objects and prox has 21"):
+        rd.cor(d, rd.to_scipy(rd.hclust([1, 2, 3])).tolist())
+    with pytest.raises(rd.InputTypeError, match=r"prox must be a Dist .* not Hclust"):
+        rd.cor(rd.hclust(d), d)

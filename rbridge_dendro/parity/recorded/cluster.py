@@ -12,6 +12,8 @@ from rbridge_dendro.cluster.agnes import agnes
 from rbridge_dendro.cluster.diana import diana
 from rbridge_dendro.core.banner import Banner
 from rbridge_dendro.parity.cases import Case, Check
+from rbridge_dendro.trees.convert import as_hclust
+from rbridge_dendro.trees.cophenetic import cophenetic
 
 
 def cases(folder: Path) -> Iterator[Case]:
@@ -34,4 +36,6 @@ def _checks(values: list[str], case: dict[str, Any]) -> Iterator[Check]:
     yield Check("merge", tree.merge, case["merge"])
     yield Check("order", tree.order + 1, case["order"])
     yield Check("height", tree.height, np.array(case["height"], float))
+    yield Check("as.hclust", as_hclust(tree).height, np.array(case["hclust_height"], float))
+    yield Check("cophenetic", cophenetic(tree)[: tree.n_inner], np.array(case["from_first"], float))
     yield Check("coefficient", coefficient, float(case["coefficient"][0]))
