@@ -43,6 +43,7 @@ def awkward_tables(n):
         "200 columns": wide,
         "200 columns, sorted by norm": wide[np.argsort(-np.linalg.norm(wide, axis=1))],
         "chain": np.cumsum(1 + np.arange(n) / n)[::-1, None],
+        "one decimal": normal(n, 3).round(1),
     }
 
 
@@ -129,6 +130,7 @@ def bench_points():
 
 def bench_points_large():
     yield against_linkage_vector("200,000 x 3", normal(200_000, 3), "single", 2)
+    yield against_linkage_vector("one decimal, 50,000 x 3", normal(50_000, 3).round(1), "single", 2)
 
 
 def against_pdist(x, metric, target=2, p=None):

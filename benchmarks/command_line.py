@@ -52,13 +52,20 @@ def same_clusters(*outputs):
 def bench_start_up():
     """The README's first command may take twice as long as importing its peers."""
     peer, _ = timed(lambda: run(sys.executable, "-c", "import pandas, scipy.cluster.hierarchy"))
+    first_command = [*OURS, "cluster", "usarrests", "--scale", "-m", "ward.D2"]
     for work, command, target in (
         ("import rbridge_dendro", [sys.executable, "-c", "import rbridge_dendro"], 1),
         ("--help", [*OURS, "--help"], 1),
-        ("cluster usarrests", [*OURS, "cluster", "usarrests", "--scale", "-m", "ward.D2"], 0.5),
+        ("cluster usarrests", first_command, 0.5),
     ):
         ours, _ = timed(lambda command=command: run(*command))
         yield Row(work, ours, "import pandas, scipy.cluster.hierarchy", peer, target)
+
+    def first_time_ever():
+        with tempfile.TemporaryDirectory() as empty:
+            run("env", f"NUMBA_CACHE_DIR={empty}", *first_command)
+
+    yield Row("cluster usarrests, compiling", timed(first_time_ever, False)[0], "limit", 8, 1)
 
 
 def bench_commands():
