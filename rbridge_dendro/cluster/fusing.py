@@ -98,7 +98,7 @@ def _update(method: Variant, c: Clusters, job: Ints, part: int, parts: int) -> N
     a, b = job[_A], job[_B]
     e, p, q, row_a, row_b = gaps[a], sizes[a], sizes[b], bases[a], bases[b]
 
-    start, stop = _share(0, job[_AT_A], part, parts)
+    start, stop = _share(int64(0), job[_AT_A], part, parts)
     slots, seconds = c.living[start:stop], c.seconds
     for at in range(len(slots)):
         prefetch_ahead(d, bases, slots, at, a)
@@ -143,34 +143,51 @@ def _update(method: Variant, c: Clusters, job: Ints, part: int, parts: int) -> N
 
 
 @helper
-def _update_together(method: Variant, c: Clusters, board: Ints) -> None:
-    """Offer each part to its thread, and do those not taken: an absent thread costs nothing."""
-    parts = len(board)
-    for part in range(1, parts):
-        for field in range(_A, _NEAREST):
-            board[part, field] = board[0, field]
-        publish(board[part], _STATE, _OFFERED)
-    for part in range(parts):
+def _offer_next(c: Clusters, count: int, board: Ints) -> bool:
+    """Put the next fusion on the board, for every part. False means that no gap is finite."""
+    while True:
+        a, _ = first_minimum(c.gaps, int64(0), c.alive, int64(0), len(c.bases), -math.inf)
+        if a < 0:
+            return False
+        if c.nearest[a] != STALE:
+            break
+        _scan(c, a)
+    b = c.nearest[a]
+    at_a, at_b = rank_of(c.living, count, a), rank_of(c.living, count, b)
+    for part in range(len(board)):
         job = board[part]
-        if part == 0 or exchange_if(job, _STATE, _OFFERED, _IDLE):
-            _update(method, c, job, part, parts)
-    for part in range(1, parts):
-        while observe(board[part], _STATE) != _IDLE:
-            pass
+        job[_A], job[_B], job[_AT_A], job[_AT_B] = a, b, at_a, at_b
+        if part > 0:
+            publish(job, _STATE, _OFFERED)
+    return True
 
 
 @helper
-def _assist(method: Variant, c: Clusters, job: Ints, part: int, parts: int) -> None:
-    looks = 0
-    while looks < _PATIENCE:
+def _take_offer(job: Ints) -> bool:
+    for _ in range(_PATIENCE):
         state = observe(job, _STATE)
-        looks += 1
         if state == _CLOSED:
-            return
+            break
         if state == _OFFERED and exchange_if(job, _STATE, _OFFERED, _TAKEN):
-            _update(method, c, job, part, parts)
-            publish(job, _STATE, _IDLE)
-            looks = 0
+            return True
+    return False
+
+
+@helper
+def _complete(c: Clusters, count: int, board: Ints) -> None:
+    """Wait for all parts of the updates, and let `a` stand for the union."""
+    a, b, best, least = board[0, _A], board[0, _B], STALE, math.inf
+    for part in range(len(board)):
+        while observe(board[part], _STATE) != _IDLE:
+            pass
+        k = board[part, _NEAREST]
+        value = c.distances[c.bases[a] + k] if k >= 0 else math.inf
+        if value < least or (value == least and k < best):
+            best, least = k, value
+    c.nearest[a], c.gaps[a], c.seconds[a] = best, least, least
+    c.sizes[a] += c.sizes[b]
+    c.alive[b] = False
+    drop_at(c.living, count, board[0, _AT_B])
 
 
 @kernel
@@ -179,37 +196,24 @@ def fuse(
 ) -> bool:
     """Make a fusion for each of `heights` among `count` clusters; False if the values overflow.
 
-    Part 0 leads, and calls on other threads with the other parts assist it.
+    Part 0 leads, and calls on other threads with the other parts assist it. The leader also does
+    the parts that are not taken, so an absent thread costs nothing. Both share one call of
+    `_update`, since each call is compiled anew.
     """
-    if part > 0:
-        _assist(method, c, board[part], part, len(board))
-        return True
-    n, step, job = len(c.bases), 0, board[0]
+    step, parts, leads = 0, len(board), part == 0
     while step < len(heights):
-        a, gap = first_minimum(c.gaps, int64(0), c.alive, int64(0), n, -math.inf)
-        if a < 0:
+        if not (_offer_next(c, count - step, board) if leads else _take_offer(board[part])):
             break
-        b = c.nearest[a]
-        if b == STALE:
-            _scan(c, a)
-            continue
-        job[_A], job[_B] = a, b
-        job[_AT_A], job[_AT_B] = rank_of(c.living, count, a), rank_of(c.living, count, b)
-        _update_together(method, c, board)
-
-        best, least = STALE, math.inf
-        for other in range(len(board)):
-            k = board[other, _NEAREST]
-            value = c.distances[c.bases[a] + k] if k >= 0 else math.inf
-            if value < least or (value == least and k < best):
-                best, least = k, value
-        c.nearest[a], c.gaps[a], c.seconds[a] = best, least, least
-        c.sizes[a] += c.sizes[b]
-        c.alive[b] = False
-        drop_at(c.living, count, job[_AT_B])
-        count -= 1
-        pairs[step, 0], pairs[step, 1], heights[step] = c.members[a], c.members[b], gap
-        step += 1
-    for other in range(1, len(board)):
+        for share in range(part, parts if leads else part + 1):
+            if share == part or exchange_if(board[share], _STATE, _OFFERED, _IDLE):
+                _update(method, c, board[share], share, parts)
+        if leads:
+            a, b = board[0, _A], board[0, _B]
+            pairs[step, 0], pairs[step, 1], heights[step] = c.members[a], c.members[b], c.gaps[a]
+            _complete(c, count - step, board)
+            step += 1
+        else:
+            publish(board[part], _STATE, _IDLE)
+    for other in range(1, parts if leads else 0):
         publish(board[other], _STATE, _CLOSED)
     return step == len(heights)

@@ -40,7 +40,7 @@ def csv_chunks(frame: pd.DataFrame, *, header: bool = True, sep: str = ",") -> I
     with progress("write", len(frame)) as report:
         for start in range(0, len(frame), step):
             rows = slice(start, start + step)
-            texts = format_numbers(block[rows].ravel())
+            texts = format_numbers(block[rows].ravel()) if floats else []
             done = {number: texts[i :: len(floats)] for i, number in enumerate(floats)}
             cells = [done.get(number) or _fields(c[rows]) for number, c in enumerate(columns)]
             yield "\n".join(map(sep.join, zip(*cells, strict=True))) + "\n"
