@@ -79,7 +79,7 @@ def modecluster(
       rbridge-dendro modecluster zmap.nii.gz --above 3.1 -r 2 -t 4 -o labels.nii.gz
     """
     settings = _settings(radius, threshold, startradius, step, flags)
-    _check_files(file, outfile, above, as_json, table_options)
+    _check_files(file, outfile, above, as_json, {"name": name, **table_options})
     if above is None:
         table = _points_in(file, name, flags["observations"], table_options)
         labelled = not isinstance(table.index, pd.RangeIndex)

@@ -82,6 +82,7 @@ def find_matrix(grid: Grid, header: bool | None) -> Matrix:
         block = block[:, [place[name] for name in firsts]]
     form = form_of(block)
     shifted = labelled and size > 1 and (names[1:] == firsts[:-1] or names[:-1] == firsts[1:])
+    shifted = shifted and not np.isnan(block.diagonal()).any()
     if form != "a square" and not alike and (shifted or _lacks_diagonal(block)):
         lower = form == "the lower triangle"
         block = np.pad(

@@ -26,6 +26,7 @@ LABELLED = {
     "lower, ragged": "a 0\nb 1.5 0\nc 2 4 0\nd 3 5 6 0\n",
     "lower, ragged, no diagonal": "a\nb 1.5\nc 2 4\nd 3 5 6\n",
     "lower, as R prints it": "  a b c\nb 1.5\nc 2 4\nd 3 5 6\n",
+    "lower, no last column": "city,a,b,c\na,,,\nb,1.5,,\nc,2,4,\nd,3,5,6\n",
     "PHYLIP": "   4\n" + SQUARE.replace(",", "  "),
     "PHYLIP, lower": "4\na\nb 1.5\nc 2 4\nd 3 5 6\n",
     "upper": ",a,b,c,d\na,0,1.5,2,3\nb,,0,4,5\nc,,,0,6\nd,,,,0\n",
