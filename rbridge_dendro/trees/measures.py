@@ -105,7 +105,10 @@ def chaining_coefficient(tree: Tree) -> float:
 
 def _matched(prox: Any, ultr: Any) -> tuple[Dist, Extent, Tree | Dist, Ints]:
     prox = given_dist(prox, "prox")
-    is_matrix = isinstance(ultr, np.ndarray | list) and looks_like_linkage(as_floats(ultr, "ultr"))
+    is_matrix = False
+    if isinstance(ultr, np.ndarray | list):
+        ultr = as_floats(ultr, "ultr")
+        is_matrix = ultr.shape == (prox.size - 1, 4) or looks_like_linkage(ultr)
     if isinstance(ultr, Tree) or hasattr(ultr, "get_left") or is_matrix:
         ultr = as_tree(ultr, "ultr")
     else:

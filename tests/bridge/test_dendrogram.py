@@ -207,3 +207,9 @@ def test_weights_in_another_order_are_refused(dend):
     for part in (dend, dend[1]):
         with pytest.raises(rd.InputError, match="another order"):
             rd.reorder(part, weights.sort_values())
+
+
+def test_a_height_given_by_position_is_named():
+    tree = rd.hclust([1, 2, 3])
+    with pytest.raises(rd.InputError, match="height=9"):
+        rd.merge(tree, tree, 9)

@@ -160,5 +160,7 @@ def test_mistaken_arguments_are_named():
     d = rd.datasets.eurodist()
     with pytest.raises(rd.InputError, match="ultr has 3 objects and prox has 21"):
         rd.cor(d, rd.to_scipy(rd.hclust([1, 2, 3])).tolist())
+    with pytest.raises(rd.InputError, match="ultr is not a valid linkage matrix"):
+        rd.cor(d, np.zeros((20, 4)))
     with pytest.raises(rd.InputTypeError, match=r"prox must be a Dist .* not Hclust"):
         rd.cor(rd.hclust(d), d)
